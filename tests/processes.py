@@ -1,0 +1,61 @@
+"""An installation of its own, driven through real processes."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+class Installation:
+    def __init__(self, data_dir, **variables):
+        self.data_dir = data_dir
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.environment = inherited | {"EMR_DATA_DIR": str(data_dir), **variables}
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def start_script(self, source):
+        return self.start("shell", "--no-imports", "--command", source)
+
+    def run(self, *arguments):
+        return finish(self.start(*arguments))
+
+    @contextmanager
+    def serving(self, *arguments):
+        """Yield the server's address and the lines it printed on starting."""
+        with self.start("serve", "--port", 0, *arguments) as server:
+            try:
+                banner = ""
+                while "password" not in banner:
+                    line = server.stdout.readline()
+                    assert line, server.stderr.read()
+                    banner += line
+                yield re.search(r"http://\S+", banner)[0], banner
+            finally:
+                server.terminate()
+
+
+def finish(process):
+    output, errors = process.communicate(timeout=300)
+    assert process.returncode == 0, errors
+    return output
+
+
+def call(url, token=None, body=None, method=None):
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Authorization": f"Bearer {token}"}, method=method)
+    with urllib.request.urlopen(request, timeout=60) as response:
+        return json.loads(response.read() or "null")
