@@ -1,0 +1,52 @@
+import uuid
+
+from django.db import models
+
+from memory.models.ledgers import Ledger
+from memory.models.memories import Memory
+
+
+class Revision(models.Model):
+    """A memory as it stood after one change, with who made the change, when and why."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="revisions")
+    version = models.PositiveIntegerField()
+    action = models.CharField(max_length=16)
+    actor = models.CharField(max_length=256)
+    reason = models.TextField(blank=True)
+    at = models.DateTimeField()
+    snapshot = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.memory} {self.action} by {self.actor}"
+
+
+class Forgetting(models.Model):
+    """All that is left of a forgotten memory."""
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="forgettings")
+    public_id = models.CharField(max_length=256)
+    actor = models.CharField(max_length=256)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.public_id} forgotten by {self.actor}"
+
+
+class Change(models.Model):
+    """The journal from which each process learns which memories to index again."""
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="changes")
+    public_id = models.CharField(max_length=256)
+    # Keys repeat after a rollback or a restore; a stamp tells an index that it followed another past.
+    stamp = models.UUIDField(default=uuid.uuid4)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["ledger", "id"])]
+
+    def __str__(self) -> str:
+        return f"change to {self.public_id}"

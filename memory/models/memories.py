@@ -1,0 +1,138 @@
+from collections import defaultdict
+from typing import Any
+
+from django.db import models
+
+from memory.errors import NotFoundError
+from memory.models.ledgers import Ledger
+from memory.records import EvidenceRecord, LinkKind, LinkRecord, MemoryRecord, MemoryType, Status
+from memory.validation import is_storable
+
+
+class MemoryQuerySet(models.QuerySet["Memory"]):
+    def named(self, memory_id: str) -> "Memory":
+        if is_storable(memory_id) and (memory := self.filter(public_id=memory_id).first()):
+            return memory
+        raise NotFoundError(f"There is no memory {memory_id!r} in this ledger.")
+
+    def records(self) -> list[MemoryRecord]:
+        """These memories with their evidence and links, in three queries however many they are."""
+        keys = self.values("pk")
+        evidence: dict[str, list[EvidenceRecord]] = defaultdict(list)
+        for owner, *fields in Evidence.objects.filter(memory__in=keys).values_list(
+            "memory__public_id", "kind", "ref", "note"
+        ):
+            evidence[owner].append(EvidenceRecord(*fields))
+
+        links: dict[str, list[LinkRecord]] = defaultdict(list)
+        touching = Link.objects.filter(models.Q(source__in=keys) | models.Q(target__in=keys))
+        for source, kind, target, proposed in touching.values_list(
+            "source__public_id", "kind", "target__public_id", "proposed"
+        ):
+            link = LinkRecord(source, LinkKind(kind), target, proposed)
+            links[source].append(link)
+            links[target].append(link)
+
+        return [memory.as_record(evidence[memory.public_id], links[memory.public_id]) for memory in self]
+
+
+def _choices(names: Any) -> list[tuple[str, str]]:
+    return [(name.value, name.value) for name in names]
+
+
+class Memory(models.Model):
+    """Written only by `memory.curation`, which keeps history and the indexes in step."""
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="memories")
+    public_id = models.CharField(max_length=256)
+    content = models.TextField()
+    subject = models.CharField(max_length=256, blank=True)
+    tags = models.JSONField(default=list)
+    type = models.CharField(max_length=16, choices=_choices(MemoryType))
+    status = models.CharField(max_length=16, choices=_choices(Status))
+    confidence = models.FloatField()
+    source_agent = models.CharField(max_length=256, blank=True)
+    session_id = models.CharField(max_length=256, blank=True)
+    user_id = models.CharField(max_length=256, blank=True)
+    metadata = models.JSONField(default=dict)
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+    valid_until = models.DateTimeField(null=True)
+    version = models.PositiveIntegerField(default=1)
+    # Digest of content, subject and user, ignoring case and spacing: finds a repeated write.
+    fingerprint = models.CharField(max_length=64)
+
+    objects = MemoryQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["ledger", "public_id"], name="one_memory_per_id")]
+        indexes = [models.Index(fields=["ledger", "fingerprint"])]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    def record(self) -> MemoryRecord:
+        found = Memory.objects.filter(pk=self.pk).records()
+        if not found:
+            raise NotFoundError(f"Memory {self.public_id!r} has just been forgotten.")
+        return found[0]
+
+    def as_record(self, evidence: list[EvidenceRecord], links: list[LinkRecord]) -> MemoryRecord:
+        successions = [link for link in links if link.kind == LinkKind.SUPERSEDES]
+        replaced = (link.target for link in successions if link.source == self.public_id)
+        successors = (
+            link.source for link in successions if link.target == self.public_id and not link.proposed
+        )
+        return MemoryRecord(
+            id=self.public_id,
+            content=self.content,
+            subject=self.subject,
+            tags=tuple(self.tags),
+            type=MemoryType(self.type),
+            status=Status(self.status),
+            confidence=self.confidence,
+            source_agent=self.source_agent,
+            session_id=self.session_id,
+            evidence=tuple(evidence),
+            user_id=self.user_id or None,
+            metadata=self.metadata,
+            supersedes=next(replaced, None),
+            superseded_by=next(successors, None),
+            links=tuple(links),
+            created_at=self.created_at,
+            updated_at=self.updated_at,
+            valid_until=self.valid_until,
+            version=self.version,
+        )
+
+
+class Evidence(models.Model):
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="evidence")
+    kind = models.CharField(max_length=256, blank=True)
+    ref = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"evidence for {self.memory}"
+
+
+class Link(models.Model):
+    source = models.ForeignKey(Memory, models.CASCADE, related_name="links_out")
+    kind = models.CharField(max_length=16, choices=_choices(LinkKind))
+    target = models.ForeignKey(Memory, models.CASCADE, related_name="links_in")
+    # Stored, not derived from the two statuses, so that archiving a successor revives nothing.
+    proposed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["source", "kind", "target"], name="one_link_per_kind"),
+            models.CheckConstraint(condition=~models.Q(source=models.F("target")), name="no_link_to_itself"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.kind} {self.target}"

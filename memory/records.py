@@ -1,0 +1,85 @@
+"""A memory as plain data: what writes return, the index holds, history keeps and the API sends."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from pydantic import TypeAdapter
+
+
+class MemoryType(StrEnum):
+    FACT = "fact"
+    DECISION = "decision"
+    PREFERENCE = "preference"
+    TASK = "task"
+    ARCHITECTURE = "architecture"
+    RESEARCH = "research"
+
+
+class Status(StrEnum):
+    DRAFT = "draft"
+    VERIFIED = "verified"
+    ARCHIVED = "archived"
+
+
+class LinkKind(StrEnum):
+    SUPERSEDES = "supersedes"
+    SUPPORTS = "supports"
+    RELATES = "relates"
+    CONTRADICTS = "contradicts"
+    COMPATIBLE = "compatible"
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceRecord:
+    kind: str
+    ref: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkRecord:
+    source: str
+    kind: LinkKind
+    target: str
+    # True for a draft's claim to supersede a verified memory, until an editor verifies the draft.
+    proposed: bool
+
+    def other_end(self, memory_id: str) -> str:
+        return self.target if self.source == memory_id else self.source
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryRecord:
+    id: str
+    content: str
+    subject: str
+    tags: tuple[str, ...]
+    type: MemoryType
+    status: Status
+    confidence: float
+    source_agent: str
+    session_id: str
+    evidence: tuple[EvidenceRecord, ...]
+    user_id: str | None
+    metadata: dict[str, Any]
+    supersedes: str | None
+    superseded_by: str | None
+    links: tuple[LinkRecord, ...]
+    created_at: datetime
+    updated_at: datetime
+    valid_until: datetime | None
+    version: int
+
+    def is_expired(self, now: datetime) -> bool:
+        return self.valid_until is not None and self.valid_until <= now
+
+    def is_retired(self) -> bool:
+        return self.status == Status.ARCHIVED or self.superseded_by is not None
+
+    def is_live(self, now: datetime) -> bool:
+        return not self.is_retired() and not self.is_expired(now)
+
+
+RECORD_JSON = TypeAdapter(MemoryRecord)

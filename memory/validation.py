@@ -1,0 +1,104 @@
+"""What every input has in common, whether it arrives as JSON, a file's row or Python arguments."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from memory.errors import InvalidError
+
+MAX_NESTING = 32
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def is_storable(text: str) -> bool:
+    return not _UNSTORABLE.search(text)
+
+
+def _check_storable(value: object, depth: int = 0) -> None:
+    if depth > MAX_NESTING:
+        raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
+    if isinstance(value, str) and not is_storable(value):
+        raise ValueError("contains a NUL character" if "\x00" in value else "contains half a surrogate pair")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("contains a number that is not finite")
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        for item in value:
+            _check_storable(item, depth + 1)
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise ValueError("is outside the years 1 to 9999 in UTC") from None
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Integer = Annotated[int, BeforeValidator(_not_boolean)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]
+
+
+class Input(BaseModel):
+    """Unknown fields are refused, since a misspelt `user_id` would otherwise pass in silence."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        return {
+            name: field.get_default(call_default_factory=True)
+            if value is None and (field := cls.model_fields.get(name)) and not field.is_required()
+            else value
+            for name, value in values.items()
+        }
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _storable(cls, value: Any) -> Any:
+        _check_storable(value)
+        return value
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Validate `values`, raising `InvalidError` with the fields at fault."""
+        try:
+            return cls.model_validate(dict(values))
+        except ValidationError as error:
+            raise InvalidError(describe_problems(error.errors())) from None
+
+
+def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:
+    """Turn pydantic's errors into `field: what is wrong`, without repeating the input."""
+    return "; ".join(_describe(problem) for problem in problems)
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    field = ".".join(str(part) for part in problem["loc"])
+    message = "unknown field" if problem["type"] == "extra_forbidden" else problem["msg"]
+    message = message.removeprefix("Value error, ")
+    return f"{field}: {message}" if field else str(message)
