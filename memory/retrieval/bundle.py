@@ -1,0 +1,39 @@
+"""Cuts what is to be served to the caller's limits, in order, never by activation per token."""
+
+import math
+from dataclasses import replace
+
+from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.request import RecallRequest
+
+CHARACTERS_PER_TOKEN = 4
+
+
+def count_tokens(text: str) -> int:
+    return math.ceil(len(text) / CHARACTERS_PER_TOKEN)
+
+
+def fill_bundle(request: RecallRequest, findings: list[Finding]) -> list[Finding]:
+    budget = request.token_budget
+    filled, places, tokens = [], 0, 0
+    for finding in findings:
+        if finding.served:
+            places += 1
+            tokens += count_tokens(finding.content)
+            if places > request.max_memories:
+                finding = _left_out(finding, f"max_memories is {request.max_memories}")
+            elif budget is not None and tokens > budget:
+                finding = (
+                    _cut(finding, budget) if places == 1 else _left_out(finding, f"token_budget is {budget}")
+                )
+        filled.append(finding)
+    return filled
+
+
+def _left_out(finding: Finding, limit: str) -> Finding:
+    return finding.ruled(Outcome.NO_ROOM, f"It would be served, but the bundle is full: {limit}.")
+
+
+def _cut(finding: Finding, budget: int) -> Finding:
+    """The top match is served whatever the budget."""
+    return replace(finding, excerpt=(0, budget * CHARACTERS_PER_TOKEN))

@@ -1,0 +1,74 @@
+"""What a recall makes of one memory. The stages refine it; the reply, the log and the page read it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Literal
+
+from memory.records import LinkKind, MemoryRecord
+from memory.retrieval.score import Score
+
+
+class Outcome(StrEnum):
+    SERVED = "served"
+    NO_ROOM = "no_room"
+    OUTSCORED = "outscored"
+    OVERRULED = "overruled"
+    DISPUTED = "disputed"
+    FAILED_GATE = "failed_gate"
+    NOT_A_CANDIDATE = "not_a_candidate"
+    FILTERED = "filtered"
+    EXPIRED = "expired"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+
+
+Via = Literal["match", "graph"]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    key: str
+    value: float
+    threshold: float
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    source: str
+    kind: LinkKind
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    memory: MemoryRecord
+    relevance: Score
+    checks: tuple[Check, ...]
+    tree: Score
+    # SERVED until a stage rules the memory out.
+    outcome: Outcome
+    reason: str
+    # What the memory lacks of the question, as a phrase: "does not mention 'sister'".
+    lacks: str
+    stale: bool
+    via: Via = "match"
+    rivals: tuple[str, ...] = ()
+    path: tuple[Step, ...] = ()
+    # The part of the content that was served, when the budget allowed no more.
+    excerpt: tuple[int, int] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @property
+    def served(self) -> bool:
+        return self.outcome == Outcome.SERVED
+
+    @property
+    def content(self) -> str:
+        return self.memory.content[slice(*self.excerpt)] if self.excerpt else self.memory.content
+
+    def ruled(self, outcome: Outcome, reason: str) -> "Finding":
+        return replace(self, outcome=outcome, reason=reason)

@@ -1,0 +1,92 @@
+"""The order of what passed. Age and trajectory act only here."""
+
+import math
+from datetime import datetime, timedelta
+
+from memory.records import MemoryRecord, MemoryType
+from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.index import Entry
+from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.provenance import provenance
+from memory.retrieval.relevance import alignment
+from memory.retrieval.score import Score
+
+HOUR = timedelta(hours=1)
+RECENCY_FLOOR = 0.25
+DECAY_PER_HOUR = {
+    MemoryType.ARCHITECTURE: 0.0008,
+    MemoryType.DECISION: 0.004,
+    MemoryType.PREFERENCE: 0.006,
+    MemoryType.FACT: 0.012,
+    MemoryType.RESEARCH: 0.012,
+    MemoryType.TASK: 0.03,
+}
+# At 1, fresh weak matches bury old exact ones.
+STANDING_EXPONENT = 0.25
+TRAJECTORY_BOOST = 0.25
+FACTORS = ("relevance", "provenance", "recency", "trajectory", "source", "hop_decay")
+
+
+def activation(inquiry: Inquiry, entry: Entry, relevance: Score) -> Score:
+    memory = entry.memory
+    standing = Score.of(
+        "power",
+        "standing",
+        "Standing",
+        Score.of(
+            "product", "merit", "Provenance × recency", provenance(memory), recency(memory, inquiry.now)
+        ),
+        Score.leaf("exponent", "Softening exponent", STANDING_EXPONENT),
+    )
+    return Score.of("product", "activation", "Activation", relevance, standing, _trajectory(inquiry, entry))
+
+
+def recency(memory: MemoryRecord, now: datetime) -> Score:
+    """Order by age without ever erasing: a year-old fact is no less true."""
+    hours = max((now - memory.created_at) / HOUR, 0)
+    decayed = math.exp(-DECAY_PER_HOUR[memory.type] * hours)
+    return Score.of(
+        "max",
+        "recency",
+        "Recency",
+        Score.leaf("decay", f"Decay after {hours:,.0f} h as {memory.type}", decayed),
+        Score.leaf("floor", "Floor", RECENCY_FLOOR),
+    )
+
+
+def components(tree: Score) -> dict[str, float]:
+    factors: dict[str, float] = {}
+    for node in tree.walk():
+        if node.key in FACTORS:
+            factors.setdefault(node.key, node.value)
+    return factors
+
+
+def rank(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
+    """Drop the matches that trail the most relevant one, then sort by activation."""
+    best = max((finding.relevance.value for finding in findings if finding.served), default=0)
+    band = inquiry.settings.relevance_band
+    banded = [
+        finding.ruled(
+            Outcome.OUTSCORED,
+            f"It passed the gate, but its relevance of {finding.relevance.value:.2f} "
+            f"is more than {band:g} below the best, {best:.2f}.",
+        )
+        if finding.served and round(best - finding.relevance.value, 9) > band
+        else finding
+        for finding in findings
+    ]
+    return sorted(banded, key=lambda finding: (-finding.tree.value, finding.memory.id))
+
+
+def _trajectory(inquiry: Inquiry, entry: Entry) -> Score:
+    if not inquiry.trajectory.terms:
+        return Score.leaf("trajectory", "Trajectory: no recent turns", 1)
+    boost = Score.of(
+        "product",
+        "boost",
+        "Boost",
+        Score.leaf("max_boost", "Largest boost", TRAJECTORY_BOOST),
+        Score.leaf("turns", "Share of the recent turns covered", alignment(inquiry.trajectory, entry)),
+    )
+    return Score.of("sum", "trajectory", "Trajectory", Score.leaf("base", "Base", 1), boost)

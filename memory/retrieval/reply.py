@@ -1,0 +1,141 @@
+"""The `emr-recall-v1` reply."""
+
+from copy import deepcopy
+from datetime import datetime
+from typing import Any, Literal
+
+from django.urls import reverse
+from pydantic import BaseModel
+
+from memory.records import EvidenceRecord, MemoryRecord, MemoryType, Status
+from memory.retrieval.context import write_context
+from memory.retrieval.finding import Finding, Step, Via
+from memory.retrieval.rank import components
+from memory.retrieval.settings import Profile
+from memory.retrieval.trace import Trace
+from memory.retrieval.verdict import Verdict, near_misses
+
+
+class ServedMemory(BaseModel):
+    memory_id: str
+    content: str
+    subject: str
+    type: MemoryType
+    status: Status
+    confidence: float
+    activation: float
+    tags: list[str]
+    via: Via
+    stale: bool
+    truncated: bool
+    path: list[Step]
+    user_id: str | None
+    metadata: dict[str, Any]
+    created_at: datetime
+
+
+class RelatedMemory(BaseModel):
+    memory_id: str
+    content: str
+    reason: str
+
+
+class Conflict(BaseModel):
+    subject: str
+    memory_ids: list[str]
+    contents: list[str]
+    unresolved: bool = True
+
+    @classmethod
+    def between(cls, first: MemoryRecord, second: MemoryRecord) -> "Conflict":
+        return cls(
+            subject=first.subject or second.subject,
+            memory_ids=[first.id, second.id],
+            contents=[first.content, second.content],
+        )
+
+
+class Provenance(BaseModel):
+    memory_id: str
+    recalled_because: list[str]
+    activation: float
+    components: dict[str, float]
+    source_agent: str
+    session_id: str
+    evidence: list[EvidenceRecord]
+
+
+class Recall(BaseModel):
+    protocol: Literal["emr-recall-v1"] = "emr-recall-v1"
+    recall_id: str
+    profile: Profile
+    verdict: Verdict
+    abstained: bool
+    abstention_reason: str | None
+    bundle: list[ServedMemory]
+    related: list[RelatedMemory]
+    conflicts: list[Conflict]
+    provenance: list[Provenance]
+    context: str
+    explain_url: str
+
+    @property
+    def ids(self) -> list[str]:
+        return [memory.memory_id for memory in self.bundle]
+
+
+def write_reply(trace: Trace) -> Recall:
+    related = near_misses(trace.findings) if trace.verdict == Verdict.RELATED else []
+    return Recall(
+        recall_id=str(trace.id),
+        profile=trace.settings.profile,
+        verdict=trace.verdict,
+        abstained=trace.verdict != Verdict.ANSWERED,
+        abstention_reason=trace.abstention_reason,
+        bundle=[_served(finding) for finding in trace.served],
+        related=[_related(finding) for finding in related],
+        conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
+        provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],
+        context=write_context(trace),
+        explain_url=reverse("logged_recall", args=[trace.ledger.name, trace.id]),
+    )
+
+
+def _served(finding: Finding) -> ServedMemory:
+    memory = finding.memory
+    return ServedMemory(
+        memory_id=memory.id,
+        content=finding.content,
+        subject=memory.subject,
+        type=memory.type,
+        status=memory.status,
+        confidence=memory.confidence,
+        activation=finding.tree.value,
+        tags=list(memory.tags),
+        via=finding.via,
+        stale=finding.stale,
+        truncated=finding.excerpt is not None,
+        path=list(finding.path),
+        user_id=memory.user_id,
+        # A caller that changes its reply must not change the index.
+        metadata=deepcopy(memory.metadata),
+        created_at=memory.created_at,
+    )
+
+
+def _related(finding: Finding) -> RelatedMemory:
+    reason = "is a draft that a verified memory contradicts" if finding.passed else finding.lacks
+    return RelatedMemory(memory_id=finding.memory.id, content=finding.content, reason=reason)
+
+
+def _provenance(finding: Finding) -> Provenance:
+    memory = finding.memory
+    return Provenance(
+        memory_id=memory.id,
+        recalled_because=[finding.reason],
+        activation=finding.tree.value,
+        components=components(finding.tree),
+        source_agent=memory.source_agent,
+        session_id=memory.session_id,
+        evidence=list(memory.evidence),
+    )

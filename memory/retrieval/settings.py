@@ -1,0 +1,36 @@
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from memory.text.languages import LANGUAGES
+from memory.validation import Input, Integer, Number
+
+
+class Profile(StrEnum):
+    LEXICAL = "lexical"
+    SEMANTIC = "semantic"
+
+
+def _known_language(language: str) -> str:
+    if language not in LANGUAGES:
+        raise ValueError(f"should be one of {', '.join(sorted(LANGUAGES))}")
+    return language
+
+
+Share = Annotated[Number, Field(ge=0, le=1)]
+Days = Annotated[Integer, Field(ge=1, le=36_500)]
+
+
+class RecallSettings(Input):
+    """How one ledger recalls. docs/recall.md says what each setting does."""
+
+    profile: Profile = Profile.LEXICAL
+    language: Annotated[str, AfterValidator(_known_language)] = "english"
+    min_top_score: Share = 0.08
+    min_top_query_alignment: Share = 0.2
+    min_known_share: Share = 0.4
+    relevance_band: Share = 0.15
+    stale_task_days: Days = 30
+    leave_out_stale_tasks: bool = False
+    log_days: Days = 30

@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from memory.models import Ledger
+from memory.retrieval.finding import Finding
+from memory.retrieval.question import Question
+from memory.retrieval.request import RecallRequest
+from memory.retrieval.settings import RecallSettings
+from memory.retrieval.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Trace:
+    """All that happened in one recall. The log stores it, and the reply is a summary of it."""
+
+    id: UUID
+    ledger: Ledger
+    asked_by: str
+    clock: datetime
+    request: RecallRequest
+    settings: RecallSettings
+    gate_version: str
+    question: Question
+    findings: list[Finding]
+    verdict: Verdict
+    abstention_reason: str | None
+
+    @property
+    def served(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.served]
+
+    def conflicts(self) -> list[tuple[Finding, Finding]]:
+        """Each pair once. A side that has since been forgotten takes its pairs with it."""
+        by_id = {finding.memory.id: finding for finding in self.findings}
+        pairs: dict[frozenset[str], tuple[Finding, Finding]] = {}
+        for finding in self.findings:
+            for rival in filter(None, map(by_id.get, finding.rivals)):
+                pairs.setdefault(frozenset([finding.memory.id, rival.memory.id]), (finding, rival))
+        return list(pairs.values())

@@ -1,0 +1,103 @@
+"""Terms are the stems of content words, identifiers whole and by part, and bigrams of unspaced scripts."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+import snowballstemmer
+
+from memory.text.irregular import BASE_FORMS
+from memory.text.languages import grammar_of
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Variation_Selector}}{_UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"(?P<unspaced>[{_UNSPACED}]+)"
+    rf"|(?P<word>{_LETTERS}+(?:[-_.:/@]+{_LETTERS}+)*(?:(?<=\p{{L}})(?:\+\+|#)(?!\w))?)"
+    r"(?:['’](?i:s|t|d|m|ll|re|ve)\b)?",
+    regex.V1,
+)
+# From loose to tight, so that 127.0.0.1:8080 yields 127.0.0.1 before it yields 127.
+_JOINTS = [regex.compile(joint) for joint in (r"[:/@]+", r"[-_]+", r"\.+")]
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_NEGATING_FORM = regex.compile(r"(?i)\w+n['’]t\b|(?<=\b(?:no|any) )longer\b")
+# English function words that are names when written so, unless they open a question ("Will the…").
+_NAME_IN_DISGUISE = regex.compile(
+    r"(?:US|IT|WHO|CAN)\b(?!\W+\p{Lu}{2,}\b)"
+    r"|(?:May|Will)\b(?! (?:I|you|he|she|it|we|they|the|an?|my|our|this|that|there)\b)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start: int
+    # Empty for a function word. For an identifier, the whole comes first and then its parts.
+    terms: tuple[str, ...]
+    negates: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def squash(text: str) -> str:
+    """The form in which texts that differ only by case and spacing are equal."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def read_words(text: str, language: str) -> Iterator[Word]:
+    negations = grammar_of(language).negations
+    for token in _TOKEN.finditer(text):
+        written, start = token["word"], token.start()
+        if written is None:
+            yield from _bigrams(token[0], start)
+        elif language == "english" and _NEGATING_FORM.match(text, start):
+            yield Word(token[0], start, (), negates=True)
+        elif language == "english" and written.isalpha() and _NAME_IN_DISGUISE.match(text, start):
+            yield Word(written, start, (fold(written),))
+        else:
+            yield Word(written, start, _terms_of_word(written, language), fold(written) in negations)
+
+
+def terms_of(text: str, language: str) -> frozenset[str]:
+    return frozenset(term for word in read_words(text, language) for term in word.terms)
+
+
+def characters_of_unspaced(text: str) -> frozenset[str]:
+    """A word of one character, such as 猫, has no bigram to find it by."""
+    return frozenset("".join(fold(token["unspaced"] or "") for token in _TOKEN.finditer(text)))
+
+
+def _bigrams(run: str, start: int) -> Iterator[Word]:
+    folded = fold(run)
+    for offset in range(max(1, len(folded) - 1)):
+        yield Word(run[offset : offset + 2], start + offset, (folded[offset : offset + 2],))
+
+
+@lru_cache(maxsize=100_000)
+def _terms_of_word(written: str, language: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_whole_and_parts(fold(written), language)))
+
+
+def _whole_and_parts(word: str, language: str) -> Iterator[str]:
+    for joint in _JOINTS:
+        if len(parts := joint.split(word)) > 1:
+            yield word
+            for part in parts:
+                yield from _whole_and_parts(part, language)
+            return
+    if word and word not in grammar_of(language).function_words:
+        base = BASE_FORMS.get(word, word) if language == "english" else word
+        # A stemmer keeps state while it works, so threads cannot share one.
+        yield snowballstemmer.stemmer(language).stemWord(base)

@@ -1,0 +1,47 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from memory.text.terms import read_words, terms_of
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("Where is the", set()),
+        ("What's Ana’s tea? It isn't here, don't ask", {"ana", "tea", "ask"}),
+        ("llm-gateway", {"llm-gateway", "llm", "gateway"}),
+        ("127.0.0.1:8080", {"127.0.0.1:8080", "127.0.0.1", "8080", "127", "0", "1"}),
+        ("Use v2.1.", {"use", "v2.1", "v2", "1"}),
+        ("C++ or C#, not C", {"c++", "c#", "c"}),
+        ("CAFÉ Straße Tromsø ＡＢＣ", {"cafe", "strass", "tromso", "abc"}),
+        ("cafe\u0301", {"cafe"}),
+        ("投影仪 wifi密码", {"投影", "影仪", "wifi", "密码"}),
+        ("children ran", {"child", "run"}),
+        ("Will moves to the US in May", {"will", "move", "us", "may"}),
+        ("Will it rain? May I tell us?", {"rain", "tell"}),
+        ("❤️ *** ---", set()),
+    ],
+)
+def test_terms(text, terms):
+    assert terms_of(text, "english") == terms
+
+
+def test_the_language_chooses_stemmer_and_function_words():
+    assert terms_of("Wo sind die Häuser?", "german") == terms_of("Haus", "german") == {"haus"}
+
+
+def test_words_point_at_their_place_in_any_text():
+    chance = random.Random(1)
+    for _ in range(300):
+        text = "".join(chance.choices("ab Z9-_.:'’tßéİ\u0301猫会ｶﾞ한\n+#ﷺ", k=25))
+        for word in read_words(text, "english"):
+            assert text[word.start : word.end] == word.text
+
+
+def test_threads_get_the_same_stems():
+    texts = [" ".join(f"w{thread}x{n}ationalizing" for n in range(300)) for thread in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda text: terms_of(text, "english"), texts))
+    assert results == [{f"w{thread}x{n}ation" for n in range(300)} for thread in range(8)]
