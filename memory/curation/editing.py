@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+from django.db.models import Q
+from django.utils import timezone
+
+from memory.curation.adding import attach_evidence
+from memory.curation.duplicates import fingerprint
+from memory.curation.inputs import MemoryChanges
+from memory.curation.journal import record_change, writing
+from memory.curation.receipts import Receipt, issue_receipt
+from memory.curation.superseding import accept_proposals, supersede
+from memory.errors import InvalidError, VersionConflictError
+from memory.models import Ledger, Link, Memory
+from memory.records import Status
+
+_NOT_COLUMNS = {"evidence", "supersedes", "expected_version", "reason"}
+
+
+def edit_memory(ledger: Ledger, memory_id: str, changes: MemoryChanges, *, by: str = "python") -> Receipt:
+    with writing(ledger):
+        memory = ledger.memories.named(memory_id)
+        if changes.expected_version not in (None, memory.version):
+            raise VersionConflictError(
+                f"expected_version: {memory_id!r} is at version {memory.version}, not "
+                f"{changes.expected_version}. Read it again and reapply the edit."
+            )
+        apply_changes(memory, changes, by)
+        record = memory.record()
+    return issue_receipt(ledger, record, created=False, warnings=[])
+
+
+def verify_memory(ledger: Ledger, memory_id: str, *, by: str = "python", reason: str = "") -> Receipt:
+    """Verify a memory. If it proposed to supersede another, it now does."""
+    return edit_memory(ledger, memory_id, MemoryChanges(status=Status.VERIFIED, reason=reason), by=by)
+
+
+def archive_memory(ledger: Ledger, memory_id: str, *, by: str = "python", reason: str = "") -> Receipt:
+    return edit_memory(ledger, memory_id, MemoryChanges(status=Status.ARCHIVED, reason=reason), by=by)
+
+
+def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
+    before, given = memory.record(), changes.model_fields_set
+    if "user_id" in given and changes.user_id != memory.user_id:
+        _require_unlinked(memory)
+    if "supersedes" in given and changes.supersedes is None and before.supersedes:
+        raise InvalidError(f"supersedes: remove the link to {before.supersedes!r} to bring that memory back.")
+
+    for name, value in changes.model_dump(include=given - _NOT_COLUMNS).items():
+        setattr(memory, name, value)
+    evidence = list(before.evidence)
+    if "evidence" in given:
+        memory.evidence.all().delete()
+        evidence = attach_evidence(memory, changes.evidence)
+
+    after = memory.as_record(evidence, list(before.links))
+    if after != before:
+        memory.version += 1
+        memory.updated_at = timezone.now()
+        memory.fingerprint = fingerprint(memory)
+        memory.save()
+        if memory.status == Status.VERIFIED:
+            accept_proposals(memory, by, changes.reason)
+        only_status = replace(after, status=before.status) == before
+        action = memory.status if only_status and memory.status != Status.DRAFT else "edited"
+        record_change(memory, action, by, changes.reason)
+    if changes.supersedes:
+        supersede(memory, changes.supersedes, by, changes.reason)
+
+
+def _require_unlinked(memory: Memory) -> None:
+    if Link.objects.filter(Q(source=memory) | Q(target=memory)).exists():
+        raise InvalidError("user_id: remove the memory's links before giving it to another user.")

@@ -1,0 +1,41 @@
+"""What every write does besides changing rows: take its turn, keep history and tell the indexes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+
+from memory.models import Change, Ledger, Memory, Revision
+from memory.records import RECORD_JSON, MemoryRecord
+
+
+@contextmanager
+def writing(ledger: Ledger) -> Iterator[None]:
+    """One writer at a time per ledger, so that checks hold until commit and the journal is in order."""
+    with transaction.atomic():
+        # SQLite ignores this lock: its IMMEDIATE transaction already holds the whole file.
+        Ledger.objects.select_for_update().only("pk").get(pk=ledger.pk)
+        yield
+
+
+def record_change(memory: Memory, action: str, by: str, reason: str = "") -> MemoryRecord:
+    return record_snapshot(memory, memory.record(), action, by, reason)
+
+
+def record_snapshot(memory: Memory, record: MemoryRecord, action: str, by: str, reason: str) -> MemoryRecord:
+    Revision.objects.create(
+        memory=memory,
+        version=memory.version,
+        action=action,
+        actor=by,
+        reason=reason,
+        at=timezone.now(),
+        snapshot=RECORD_JSON.dump_python(record, mode="json"),
+    )
+    announce(memory)
+    return record
+
+
+def announce(memory: Memory) -> None:
+    Change.objects.create(ledger_id=memory.ledger_id, public_id=memory.public_id)

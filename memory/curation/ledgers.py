@@ -1,0 +1,53 @@
+import re
+
+from django.contrib.auth.models import User
+
+from memory.curation.journal import writing
+from memory.errors import IdTakenError, InvalidError, NotFoundError
+from memory.models import Ledger, Member, Role
+from memory.retrieval.settings import RecallSettings
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+
+def check_ledger_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InvalidError(
+            f"name: {name!r} should be 1 to 64 letters, digits, '-' or '_', starting with a letter or digit."
+        )
+
+
+def find_ledger(name: str) -> Ledger | None:
+    return Ledger.objects.filter(name=name).first() if _NAME.fullmatch(name) else None
+
+
+def get_ledger(name: str) -> Ledger:
+    if ledger := find_ledger(name):
+        return ledger
+    raise NotFoundError(f"There is no ledger {name!r}.")
+
+
+def create_ledger(name: str, *, exist_ok: bool = False) -> Ledger:
+    check_ledger_name(name)
+    ledger, created = Ledger.objects.get_or_create(name=name)
+    if not (created or exist_ok):
+        raise IdTakenError(f"name: there is already a ledger {name!r}.")
+    return ledger
+
+
+def configure_ledger(ledger: Ledger, /, **changes: object) -> RecallSettings:
+    """Change recall settings. None puts one back to its default."""
+    with writing(ledger):
+        ledger.refresh_from_db()
+        chosen = ledger.settings | changes
+        settings = RecallSettings.parse(chosen)
+        kept = {name for name, value in chosen.items() if value is not None}
+        ledger.settings = settings.model_dump(mode="json", include=kept)
+        ledger.save(update_fields=["settings"])
+    return settings
+
+
+def set_member(ledger: Ledger, user: User, role: Role | str) -> None:
+    if role not in Role.values:
+        raise InvalidError(f"role: should be one of {', '.join(Role.values)}")
+    Member.objects.update_or_create(ledger=ledger, user=user, defaults={"role": role})

@@ -1,0 +1,44 @@
+"""What a writer is told besides the memory itself."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from memory.models import Ledger
+from memory.records import MemoryRecord
+from memory.retrieval.filters import view_for_user
+from memory.retrieval.index_cache import current_index
+from memory.retrieval.provenance import provenance
+from memory.retrieval.reply import Conflict
+from memory.retrieval.rivals import find_rivals
+from memory.retrieval.settings import RecallSettings
+
+
+@dataclass(frozen=True)
+class Receipt:
+    memory: MemoryRecord
+    created: bool
+    conflicts: list[Conflict]
+    warnings: list[str]
+
+
+def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnings: list[str]) -> Receipt:
+    settings, now = RecallSettings.parse(ledger.settings), timezone.now()
+    view = view_for_user(current_index(ledger, settings.language), memory.user_id, now)
+    entry = view.entry(memory.id)
+    rivals = find_rivals(view, entry) if entry else []
+
+    warnings = list(warnings)
+    if (trust := provenance(memory).value) < settings.min_top_score:
+        warnings.append(
+            f"Its provenance, {trust:.3f}, is below min_top_score, {settings.min_top_score:g}, so it can "
+            "never pass the gate. Raise its confidence or have it verified."
+        )
+    if memory.is_expired(now):
+        warnings.append("Its valid_until has passed, so it will not be recalled.")
+    warnings += [
+        f"It only proposes to supersede the verified {link.target}, which is served until an editor decides."
+        for link in memory.links
+        if link.proposed and link.source == memory.id and view.entry(link.target)
+    ]
+    return Receipt(memory, created, [Conflict.between(memory, rival.memory) for rival in rivals], warnings)

@@ -1,0 +1,55 @@
+"""Replacing one memory by another. A draft can only propose to replace a verified memory."""
+
+from django.db.models import QuerySet
+
+from memory.curation.journal import record_change
+from memory.curation.link_rules import check_ends
+from memory.errors import InvalidError, NotFoundError
+from memory.models import Link, Memory
+from memory.models.memories import MemoryQuerySet
+from memory.records import LinkKind, Status
+
+
+def supersede(successor: Memory, old_id: str, by: str, reason: str = "") -> None:
+    try:
+        old = successor.ledger.memories.named(old_id)
+    except NotFoundError as error:
+        raise InvalidError(f"supersedes: {error}") from None
+    if _successions(source=successor, target=old).exists():
+        return
+    check_ends(successor, LinkKind.SUPERSEDES, old)
+    if _leads_to(old, successor):
+        raise InvalidError(f"supersedes: replacing {old_id!r} would make a memory supersede itself.")
+
+    # Revising a proposal keeps its claim on the verified memory.
+    claimed = Memory.objects.filter(links_in__in=_successions(source=old, proposed=True))
+    for target in [old, *claimed.exclude(links_in__in=_successions(source=successor))]:
+        proposed = successor.status == Status.DRAFT and target.status == Status.VERIFIED
+        Link.objects.create(source=successor, kind=LinkKind.SUPERSEDES, target=target, proposed=proposed)
+        record_change(target, "challenged" if proposed else "superseded", by, reason)
+    record_change(successor, "linked", by, reason)
+
+
+def accept_proposals(successor: Memory, by: str, reason: str) -> None:
+    for link in _successions(source=successor, proposed=True).select_related("target"):
+        link.proposed = False
+        link.save()
+        record_change(link.target, "superseded", by, reason)
+
+
+def predecessors(memory: Memory) -> MemoryQuerySet:
+    return Memory.objects.filter(links_in__in=_successions(source=memory, proposed=False))
+
+
+def _successions(**conditions: object) -> QuerySet[Link]:
+    return Link.objects.filter(kind=LinkKind.SUPERSEDES, **conditions)
+
+
+def _leads_to(start: Memory, goal: Memory) -> bool:
+    if not _successions(target=goal).exists():
+        return False
+    seen, frontier = set[int](), {start.pk}
+    while frontier and goal.pk not in frontier:
+        seen |= frontier
+        frontier = set(_successions(source__in=frontier).values_list("target", flat=True)) - seen
+    return bool(frontier)
