@@ -1,0 +1,74 @@
+"""Every failure leaves the API as `{detail, code}`."""
+
+import json
+import logging
+import math
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
+from ninja.parser import Parser
+from pydantic import BaseModel
+
+from memory.errors import LedgerError
+from memory.validation import describe_problems
+
+logger = logging.getLogger(__name__)
+
+
+class Failure(BaseModel):
+    detail: str
+    code: str
+
+
+FAILURES = {frozenset({401, 403, 404, 409, 413, 422, 429, 503}): Failure}
+
+
+class StrictParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        body = json.loads(request.body)
+        if not isinstance(body, dict):
+            raise ValueError("it should be an object")
+        return body
+
+
+def failure(status: int, code: str, detail: str) -> JsonResponse:
+    return JsonResponse({"detail": detail, "code": code}, status=status)
+
+
+def handle_failures(api: NinjaAPI) -> None:
+    for kind in (LedgerError, ValidationError, HttpError, RequestDataTooBig, OperationalError):
+        api.add_exception_handler(kind, _respond)
+
+
+def _respond(request: HttpRequest, error: object) -> HttpResponse:
+    match error:
+        case LedgerError():
+            return failure(error.status, error.code, str(error))
+        case ValidationError():
+            return failure(422, "invalid", describe_problems(map(_in_callers_terms, error.errors)))
+        case AuthenticationError():
+            response = failure(401, "denied", "Send a valid token as 'Authorization: Bearer TOKEN'.")
+            response["WWW-Authenticate"] = "Bearer"
+            return response
+        case Throttled():
+            response = failure(429, "rate_limited", f"This token is limited to {settings.API_RATE_LIMIT}.")
+            response["Retry-After"] = math.ceil(error.wait or 1)
+            return response
+        case RequestDataTooBig():
+            return failure(413, "too_large", f"body: is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes")
+        case HttpError():
+            # Ninja raises this for a body that does not parse.
+            return failure(422, "invalid", f"body: is not a valid JSON object: {error.__cause__}")
+    logger.error("The database failed: %s", error)
+    return failure(503, "unavailable", f"The database is unavailable: {error}.")
+
+
+def _in_callers_terms(problem: dict[str, Any]) -> dict[str, Any]:
+    """Drop where ninja looked ("body") and the name of the view's argument."""
+    place, _argument, *field = problem["loc"]
+    return problem | {"loc": field or [_argument if place != "body" else place]}

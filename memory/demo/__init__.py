@@ -1,0 +1,26 @@
+"""A small ledger to try the product on."""
+
+from pathlib import Path
+
+from memory.curation.ledgers import find_ledger
+from memory.models import Ledger
+from memory.transfer import import_memories
+
+NAME = "demo"
+# Each question with what it shows.
+QUESTIONS = {
+    "Where does llm-gateway run, and on which port?": "a four-month-old fact, with a linked memory",
+    "When do the database backups start?": "two verified memories in dispute",
+    "How long are application logs kept?": "a verified memory overrules a draft",
+    "Which courier collects returned laptops from the Lisbon warehouse?": "something near, but no answer",
+    "What is a good pizza dough recipe?": "nothing at all",
+}
+
+
+def load_demo() -> None:
+    if find_ledger(NAME) is None:
+        import_memories(Path(__file__).with_name("memories.jsonl"), NAME, by="demo")
+
+
+def suggestions(ledger: Ledger) -> dict[str, str]:
+    return QUESTIONS if ledger.name == NAME else {}

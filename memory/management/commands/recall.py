@@ -1,0 +1,72 @@
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management import CommandParser
+
+from memory.curation import get_ledger
+from memory.management.base import LedgerCommand
+from memory.retrieval import Recall, RecallRequest, recall
+from memory.retrieval.log import read_log
+from memory.retrieval.score import Score
+from memory.retrieval.settings import Profile
+from memory.retrieval.trace import Trace
+
+
+class Command(LedgerCommand):
+    help = "Ask a ledger a question."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("query")
+        parser.add_argument("--ledger", required=True)
+        parser.add_argument("--user-id", help="also see this person's memories")
+        parser.add_argument("--profile", choices=[profile.value for profile in Profile])
+        output = parser.add_mutually_exclusive_group()
+        output.add_argument("--json", action="store_true", help="print the API's reply")
+        output.add_argument("--explain", action="store_true", help="add each candidate's checks and score")
+
+    def handle(self, **options: Any) -> None:
+        ledger = get_ledger(options["ledger"])
+        request = RecallRequest.parse({name: options[name] for name in ("query", "user_id", "profile")})
+        reply = recall(ledger, request, asked_by="command line")
+        if options["json"]:
+            self.stdout.write(reply.model_dump_json(indent=2))
+            return
+        lines = list(_summary(reply))
+        if options["explain"]:
+            lines += _explanation(read_log(ledger, reply.recall_id))
+        for line in lines:
+            self.stdout.write(_inert(line))
+
+
+def _inert(line: str) -> str:
+    """Stored text must not move the cursor or forge a line."""
+    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in line)
+
+
+def _summary(reply: Recall) -> Iterator[str]:
+    yield f"{reply.verdict}: {reply.abstention_reason}" if reply.abstained else reply.verdict
+    for memory in reply.bundle:
+        marks = [memory.status, *["linked"] * (memory.via == "graph"), *["stale"] * memory.stale]
+        yield f"  [{memory.memory_id}] {memory.content} ({', '.join(marks)})"
+    for near in reply.related:
+        yield f"  near: [{near.memory_id}] {near.content} (It {near.reason}.)"
+    for conflict in reply.conflicts:
+        sides = zip(conflict.memory_ids, conflict.contents, strict=True)
+        yield "  conflict: " + " against ".join(f"[{memory_id}] {content}" for memory_id, content in sides)
+
+
+def _explanation(trace: Trace) -> Iterator[str]:
+    for finding in trace.findings:
+        yield ""
+        yield f"[{finding.memory.id}] {finding.outcome}: {finding.reason}"
+        for check in finding.checks:
+            result = "pass" if check.passed else "FAIL"
+            yield f"  {result} {check.key}: {check.value:.3g}, needs {check.threshold:g}"
+        yield from _tree(finding.tree, depth=1)
+
+
+def _tree(score: Score, depth: int) -> Iterator[str]:
+    yield f"{'  ' * depth}{score.value:.3f} {score.label}{f' = {score.op} of' if score.children else ''}"
+    for child in score.children:
+        yield from _tree(child, depth + 1)

@@ -1,0 +1,68 @@
+import contextlib
+import secrets
+import socket
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError, CommandParser
+from django.db import connections
+
+from memory import demo
+from memory.management.base import LedgerCommand
+
+FIRST_USER = "admin"
+EVERY_INTERFACE = {"0.0.0.0", "::"}
+
+
+class Command(LedgerCommand):
+    help = "Migrate the database, then serve the pages and the API."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--demo", action="store_true", help="load the demo ledger unless it exists")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        # First, so that a busy port does not use up the one showing of the password.
+        listener = _listen(host, port)
+        if options["demo"]:
+            demo.load_demo()
+        name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
+
+        self.stdout.write(f"EMR is at http://{name}:{listener.getsockname()[1]}/")
+        self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        self.stdout.write(_first_login())
+        if host in EVERY_INTERFACE:
+            self.stdout.write("Other machines must use a name that is listed in EMR_ALLOWED_HOSTS.")
+        self.stdout.flush()
+
+        connections.close_all()
+        # The access log is off because a page's URL holds the question.
+        config = uvicorn.Config(
+            "emrsite.asgi:application", lifespan="off", access_log=False, log_level="warning"
+        )
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from error
+    # Connections inherit this. Without it, each reply on a kept-alive one waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _first_login() -> str:
+    if User.objects.exists():
+        return f"Lost a password? Set another with: python manage.py changepassword {FIRST_USER}"
+    password = secrets.token_urlsafe(12)
+    User.objects.create_superuser(FIRST_USER, password=password)
+    return f"First login, shown only once:\n  username: {FIRST_USER}\n  password: {password}"
