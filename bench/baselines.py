@@ -1,0 +1,69 @@
+"""Simpler scorers, run on the same cases to show what the gate is worth."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import bm25s
+import snowballstemmer
+
+from bench.scratch import CLOCK
+from memory.records import MemoryRecord
+from memory.retrieval.provenance import provenance
+from memory.retrieval.rank import DECAY_PER_HOUR, HOUR
+
+Baseline = Callable[[str], list[str]]
+
+
+def word_overlap_with_age(memories: Sequence[MemoryRecord]) -> Baseline:
+    """Every word counts alike, unstemmed, and age multiplies into the score that faces the gate."""
+    min_overlap, min_score = 0.2, 0.08
+    words = [_raw_words(_text(memory)) for memory in memories]
+    standings = [
+        provenance(memory).value
+        * math.exp(-DECAY_PER_HOUR[memory.type] * ((CLOCK - memory.created_at) / HOUR))
+        for memory in memories
+    ]
+
+    def search(query: str) -> list[str]:
+        asked = _raw_words(query)
+        overlaps = [len(asked & known) / max(len(asked), 1) for known in words]
+        scores = {
+            memory.id: overlap * standing
+            for memory, overlap, standing in zip(memories, overlaps, standings, strict=True)
+            if overlap >= min_overlap and overlap * standing >= min_score
+        }
+        return sorted(scores, key=scores.__getitem__, reverse=True)[:5]
+
+    return search
+
+
+def bm25_top_five(memories: Sequence[MemoryRecord]) -> Baseline:
+    """The bm25s library with its English stop words and a Snowball stemmer. No gate."""
+
+    def tokenize(texts: list[str]) -> list[list[str]]:
+        stemmer = snowballstemmer.stemmer("english")
+        tokens: list[list[str]] = bm25s.tokenize(
+            texts, stemmer=stemmer, return_ids=False, show_progress=False
+        )
+        return tokens
+
+    retriever = bm25s.BM25()
+    retriever.index(tokenize([_text(memory) for memory in memories]), show_progress=False)
+
+    def search(query: str) -> list[str]:
+        found, _ = retriever.retrieve(tokenize([query]), k=min(5, len(memories)), show_progress=False)
+        return [memories[position].id for position in found[0]]
+
+    return search
+
+
+BASELINES = {"word overlap, age in the gate": word_overlap_with_age, "BM25 top 5, no gate": bm25_top_five}
+
+
+def _text(memory: MemoryRecord) -> str:
+    return " ".join([memory.subject, memory.content, *memory.tags])
+
+
+def _raw_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

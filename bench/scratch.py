@@ -1,0 +1,53 @@
+"""Where a benchmark runs: on a fixed clock, in a database that holds nobody's ledger."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.sqlite3.base import DatabaseWrapper
+
+from bench.suite import Suite
+from memory.curation import get_ledger
+from memory.errors import InvalidError
+from memory.models import Ledger
+from memory.transfer import import_memories
+
+CLOCK = datetime(2026, 1, 1, 12, tzinfo=UTC)
+
+
+@contextmanager
+def scratch_database() -> Iterator[None]:
+    """Point this thread's default connection at a temporary SQLite file. Other threads keep theirs."""
+    real = connections[DEFAULT_DB_ALIAS]
+    with TemporaryDirectory(prefix="emr-bench-") as folder:
+        overrides = {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(Path(folder) / "scratch.sqlite3"),
+            "OPTIONS": settings.SQLITE_OPTIONS,
+        }
+        scratch = connections[DEFAULT_DB_ALIAS] = DatabaseWrapper(real.settings_dict | overrides)
+        try:
+            call_command("migrate", verbosity=0)
+            yield
+        finally:
+            scratch.close()
+            connections[DEFAULT_DB_ALIAS] = real
+
+
+def load_ledger(suite: Suite) -> Ledger:
+    name = f"bench-{uuid4().hex}"
+    import_memories(suite.memories_path, name, by="bench", now=CLOCK)
+    ledger = get_ledger(name)
+    stored = set(ledger.memories.values_list("public_id", flat=True))
+    for case in suite.cases:
+        if unknown := case.relevant_ids - stored:
+            raise InvalidError(
+                f"Case {case.id} names {min(unknown)!r}, which is not in {suite.memories_path}."
+            )
+    return ledger
