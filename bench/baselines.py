@@ -10,7 +10,7 @@ import snowballstemmer
 from bench.scratch import CLOCK
 from memory.records import MemoryRecord
 from memory.retrieval.provenance import provenance
-from memory.retrieval.rank import DECAY_PER_HOUR, HOUR
+from memory.retrieval.recency import DECAY_PER_HOUR, HOUR
 
 Baseline = Callable[[str], list[str]]
 

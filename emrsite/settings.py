@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dj_database_url
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 
 from emrsite.secret import load_or_create_secret
 
@@ -19,6 +19,7 @@ def _enabled(variable: str) -> bool:
 
 
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
+MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
 SECRET_KEY = load_or_create_secret(DATA_DIR)
 DEBUG = _enabled("EMR_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("EMR_ALLOWED_HOSTS")]
@@ -41,6 +42,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memory.api.failures.routing_failures_as_json",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

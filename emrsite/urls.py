@@ -2,7 +2,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from memory.api import api
-from memory.views import errors, health, ledgers, recalls
+from memory.views import health, ledgers, recalls
 
 urlpatterns = [
     path("", ledgers.home, name="home"),
@@ -14,5 +14,3 @@ urlpatterns = [
     path("ledgers/<slug:name>/recalls/<uuid:recall_id>/", recalls.logged, name="logged_recall"),
     path("api/v1/", api.urls),
 ]
-
-handler404 = errors.not_found

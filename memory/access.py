@@ -45,5 +45,5 @@ def require_may_change(token: Token, memory: MemoryRecord) -> None:
 
 def require_may_link(token: Token, source: MemoryRecord, kind: LinkKind) -> None:
     require_may_change(token, source)
-    if kind == LinkKind.COMPATIBLE:
-        require_scope(token, Scope.CURATE, "settle a conflict")
+    if kind in (LinkKind.CONTRADICTS, LinkKind.COMPATIBLE):
+        require_scope(token, Scope.CURATE, "declare or settle a conflict")

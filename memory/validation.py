@@ -48,13 +48,20 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError("is outside the years 1 to 9999 in UTC") from None
 
 
+def _not_a_compact_date(value: object) -> object:
+    """Numbers are seconds since 1970, which would put 20301231 in that year."""
+    if isinstance(value, str | int | float) and re.fullmatch(r"\d{1,8}(\.0)?", str(value).strip()):
+        raise ValueError("should be written like 2030-12-31 or 2030-12-31T18:00:00Z")
+    return value
+
+
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number, not true or false")
     return value
 
 
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Moment = Annotated[datetime, BeforeValidator(_not_a_compact_date), AfterValidator(_in_utc)]
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]

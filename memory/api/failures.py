@@ -3,10 +3,11 @@
 import json
 import logging
 import math
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
@@ -16,6 +17,8 @@ from pydantic import BaseModel
 
 from memory.errors import LedgerError
 from memory.validation import describe_problems
+
+Handler = Callable[[HttpRequest], HttpResponse]
 
 logger = logging.getLogger(__name__)
 
@@ -40,8 +43,35 @@ def failure(status: int, code: str, detail: str) -> JsonResponse:
     return JsonResponse({"detail": detail, "code": code}, status=status)
 
 
+def routing_failures_as_json(get_response: Handler) -> Handler:
+    """Middleware for the two failures that happen before any operation is chosen."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not request.path.startswith("/api/") or isinstance(response, JsonResponse):
+            return response
+        if response.status_code == 404:
+            return failure(404, "not_found", f"There is no route {request.path}. See /api/v1/docs.")
+        if response.status_code == 405:
+            refusal = failure(
+                405, "invalid", f"{request.path} takes {response['Allow']}, not {request.method}."
+            )
+            refusal["Allow"] = response["Allow"]
+            return refusal
+        return response
+
+    return middleware
+
+
 def handle_failures(api: NinjaAPI) -> None:
-    for kind in (LedgerError, ValidationError, HttpError, RequestDataTooBig, OperationalError):
+    for kind in (
+        LedgerError,
+        ValidationError,
+        HttpError,
+        RequestDataTooBig,
+        TooManyFieldsSent,
+        OperationalError,
+    ):
         api.add_exception_handler(kind, _respond)
 
 
@@ -61,6 +91,8 @@ def _respond(request: HttpRequest, error: object) -> HttpResponse:
             return response
         case RequestDataTooBig():
             return failure(413, "too_large", f"body: is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes")
+        case TooManyFieldsSent():
+            return failure(413, "too_large", "The URL has too many parameters.")
         case HttpError():
             # Ninja raises this for a body that does not parse.
             return failure(422, "invalid", f"body: is not a valid JSON object: {error.__cause__}")

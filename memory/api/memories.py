@@ -62,6 +62,8 @@ def add_memory(request: TokenRequest, new: Body[curation.NewMemory]) -> Reply[Wr
 @router.get("/memories", response={200: Page, **FAILURES})
 def list_memories(request: TokenRequest, listing: Query[Listing]) -> Page:
     """List the ledger in the order it was written, archived and superseded memories included."""
+    # Ninja drops unknown parameters, and a misspelt user_id would list everyone's memories.
+    Listing.parse(request.GET.dict())
     conditions = listing.model_dump(exclude={"limit", "offset"}, exclude_none=True)
     memories = request.auth.ledger.memories.filter(**conditions)
     return Page(

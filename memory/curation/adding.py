@@ -20,16 +20,19 @@ def add_memory(ledger: Ledger, new: NewMemory | str, *, by: str = "python") -> R
         memory = duplicate or insert_memory(ledger, new, by)
         if duplicate:
             warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
-        # A draft write must not borrow the authority of the verified memory that it repeats.
-        borrows_authority = memory.status != Status.DRAFT and new.status == Status.DRAFT
-        if new.supersedes and borrows_authority:
+        if new.supersedes and borrows_authority(new, memory):
             warnings.append(
                 f"It is {memory.status}, so only an editor can make it supersede {new.supersedes}."
             )
         elif new.supersedes and not (duplicate and new.supersedes == memory.public_id):
-            supersede(memory, new.supersedes, by)
+            supersede(memory, new.supersedes, by, is_new=not duplicate)
         record = memory.record()
     return issue_receipt(ledger, record, created=duplicate is None, warnings=warnings)
+
+
+def borrows_authority(new: NewMemory, stored: Memory) -> bool:
+    """A draft that repeats a verified memory must not retire others in that memory's name."""
+    return new.status == Status.DRAFT and stored.status != Status.DRAFT
 
 
 def insert_memory(ledger: Ledger, new: NewMemory, by: str, reason: str = "") -> Memory:

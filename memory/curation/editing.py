@@ -7,6 +7,7 @@ from memory.curation.adding import attach_evidence
 from memory.curation.duplicates import fingerprint
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import record_change, writing
+from memory.curation.linking import drop_rulings
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import accept_proposals, supersede
 from memory.errors import InvalidError, VersionConflictError
@@ -58,6 +59,8 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
         memory.updated_at = timezone.now()
         memory.fingerprint = fingerprint(memory)
         memory.save()
+        if after.content != before.content:
+            drop_rulings(memory, by)
         if memory.status == Status.VERIFIED:
             accept_proposals(memory, by, changes.reason)
         only_status = replace(after, status=before.status) == before

@@ -1,3 +1,4 @@
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -22,3 +23,11 @@ def forget_memory(ledger: Ledger, memory_id: str, *, by: str = "python") -> None
         announce(memory)
         memory.delete()
         Forgetting.objects.create(ledger=ledger, public_id=memory_id, actor=by, at=timezone.now())
+        transaction.on_commit(_empty_write_ahead_log, robust=True)
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite zeroes the deleted rows, but its log still holds the pages as they were."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

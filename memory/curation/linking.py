@@ -50,6 +50,14 @@ def unlink_memories(
         return record_change(source, "unlinked", by, reason)
 
 
+def drop_rulings(memory: Memory, by: str) -> None:
+    """An editor called two texts compatible. That says nothing about a third."""
+    for link in Link.objects.filter(Q(source=memory) | Q(target=memory), kind=LinkKind.COMPATIBLE):
+        other = link.target if link.source_id == memory.pk else link.source
+        link.delete()
+        record_change(other, "unlinked", by, f"The content of {memory.public_id} changed.")
+
+
 def _known(kind: str) -> LinkKind:
     try:
         return LinkKind(kind)

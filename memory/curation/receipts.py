@@ -34,6 +34,8 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
             f"Its provenance, {trust:.3f}, is below min_top_score, {settings.min_top_score:g}, so it can "
             "never pass the gate. Raise its confidence or have it verified."
         )
+    if memory.superseded_by:
+        warnings.append(f"It is superseded by {memory.superseded_by}, so it will not be recalled.")
     if memory.is_expired(now):
         warnings.append("Its valid_until has passed, so it will not be recalled.")
     warnings += [

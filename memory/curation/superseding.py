@@ -10,7 +10,7 @@ from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, Status
 
 
-def supersede(successor: Memory, old_id: str, by: str, reason: str = "") -> None:
+def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_new: bool = False) -> None:
     try:
         old = successor.ledger.memories.named(old_id)
     except NotFoundError as error:
@@ -24,13 +24,19 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "") -> None
     # Revising a proposal keeps its claim on the verified memory.
     claimed = Memory.objects.filter(links_in__in=_successions(source=old, proposed=True))
     for target in [old, *claimed.exclude(links_in__in=_successions(source=successor))]:
-        proposed = successor.status == Status.DRAFT and target.status == Status.VERIFIED
+        proposed = successor.status == Status.DRAFT and target.status != Status.DRAFT
         Link.objects.create(source=successor, kind=LinkKind.SUPERSEDES, target=target, proposed=proposed)
         record_change(target, "challenged" if proposed else "superseded", by, reason)
+    if not is_new:
+        # Verifying it now retires another memory, which an editor who read it earlier has not agreed to.
+        successor.version += 1
+        successor.save(update_fields=["version"])
     record_change(successor, "linked", by, reason)
 
 
 def accept_proposals(successor: Memory, by: str, reason: str) -> None:
+    if _successions(target=successor, proposed=False).exists():
+        return  # Its own successor, which nobody has reviewed, would be served instead.
     for link in _successions(source=successor, proposed=True).select_related("target"):
         link.proposed = False
         link.save()

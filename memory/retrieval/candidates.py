@@ -4,9 +4,9 @@ import numpy as np
 
 from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.rank import standings
+from memory.retrieval.request import MAX_MEMORIES
 
-# Half as many again as the largest bundle, to leave room for those that conflicts withhold.
-MAX_CANDIDATES = 48
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
 MIN_CANDIDATES = 10
 
@@ -16,11 +16,15 @@ def find_candidates(inquiry: Inquiry) -> list[Entry]:
     covered = index.coverage(weights)
     slots = np.flatnonzero((covered > 0) & inquiry.view.servable)
     alignment = covered[slots] / sum(weights.values())
-    provenance, created = index.columns["provenance"][slots], index.columns["created"][slots]
+    provenance = index.columns["provenance"][slots]
     promising = (alignment >= settings.min_top_query_alignment) & (
         alignment * provenance >= settings.min_top_score
     )
-    # The last key sorts first. Age only breaks exact ties, as among hundreds of like notes.
-    best_first = slots[np.lexsort((-created, -provenance, -alignment, ~promising))]
-    count = np.clip(promising.sum(), MIN_CANDIDATES, MAX_CANDIDATES)
-    return [index.entries[slot] for slot in best_first[:count]]
+    count = np.clip(promising.sum(), MIN_CANDIDATES, MAX_MEMORIES)
+    most_relevant = slots[np.lexsort((-provenance, -alignment, ~promising))[:count]]
+
+    # Among hundreds of like notes, the ones that will rank first need not be the most relevant.
+    close = promising & (alignment >= alignment.max(initial=0, where=promising) - settings.relevance_band)
+    activations = alignment[close] * standings(index, slots[close], inquiry.now)
+    most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_MEMORIES]]
+    return [index.entries[slot] for slot in dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()])]

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from memory.records import MemoryRecord
 from memory.retrieval.provenance import provenance
+from memory.retrieval.recency import DECAY_PER_HOUR
 from memory.text.terms import characters_of_unspaced, squash, terms_of
 
 Mask = NDArray[np.bool_]
@@ -23,7 +24,7 @@ Slots = NDArray[np.intp]
 Key = str | tuple[str, str]
 
 NO_SLOTS: Slots = np.empty(0, np.intp)
-COLUMNS = np.dtype([("created", "f8"), ("expires", "f8"), ("provenance", "f8"), ("content_terms", "i4")])
+COLUMNS = np.dtype([(name, "f8") for name in ("created", "decay", "expires", "provenance", "content_terms")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +49,11 @@ class Entry:
         yield ("status", memory.status)
         yield ("user", memory.user_id or "")
 
-    def row(self) -> tuple[float, float, float, int]:
+    def row(self) -> tuple[float, ...]:
         memory = self.memory
         expires = memory.valid_until.timestamp() if memory.valid_until else math.inf
-        return memory.created_at.timestamp(), expires, provenance(memory).value, len(self.content_terms)
+        created, decay = memory.created_at.timestamp(), DECAY_PER_HOUR[memory.type]
+        return created, decay, expires, provenance(memory).value, len(self.content_terms)
 
 
 @dataclass(frozen=True)

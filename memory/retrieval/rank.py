@@ -1,26 +1,18 @@
 """The order of what passed. Age and trajectory act only here."""
 
-import math
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from memory.records import MemoryRecord, MemoryType
+import numpy as np
+from numpy.typing import NDArray
+
 from memory.retrieval.finding import Finding, Outcome
-from memory.retrieval.index import Entry
+from memory.retrieval.index import Entry, Index, Slots
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.provenance import provenance
+from memory.retrieval.recency import HOUR, RECENCY_FLOOR, recency
 from memory.retrieval.relevance import alignment
 from memory.retrieval.score import Score
 
-HOUR = timedelta(hours=1)
-RECENCY_FLOOR = 0.25
-DECAY_PER_HOUR = {
-    MemoryType.ARCHITECTURE: 0.0008,
-    MemoryType.DECISION: 0.004,
-    MemoryType.PREFERENCE: 0.006,
-    MemoryType.FACT: 0.012,
-    MemoryType.RESEARCH: 0.012,
-    MemoryType.TASK: 0.03,
-}
 # At 1, fresh weak matches bury old exact ones.
 STANDING_EXPONENT = 0.25
 TRAJECTORY_BOOST = 0.25
@@ -41,17 +33,12 @@ def activation(inquiry: Inquiry, entry: Entry, relevance: Score) -> Score:
     return Score.of("product", "activation", "Activation", relevance, standing, _trajectory(inquiry, entry))
 
 
-def recency(memory: MemoryRecord, now: datetime) -> Score:
-    """Order by age without ever erasing: a year-old fact is no less true."""
-    hours = max((now - memory.created_at) / HOUR, 0)
-    decayed = math.exp(-DECAY_PER_HOUR[memory.type] * hours)
-    return Score.of(
-        "max",
-        "recency",
-        "Recency",
-        Score.leaf("decay", f"Decay after {hours:,.0f} h as {memory.type}", decayed),
-        Score.leaf("floor", "Floor", RECENCY_FLOOR),
-    )
+def standings(index: Index, slots: Slots, now: datetime) -> NDArray[np.float64]:
+    """The standing of many memories at once, to choose which deserve a tree."""
+    columns = index.columns[slots]
+    hours = np.maximum(now.timestamp() - columns["created"], 0) / HOUR.total_seconds()
+    recencies = np.maximum(np.exp(-columns["decay"] * hours), RECENCY_FLOOR)
+    return np.asarray((columns["provenance"] * recencies) ** STANDING_EXPONENT)
 
 
 def components(tree: Score) -> dict[str, float]:

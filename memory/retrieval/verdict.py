@@ -41,7 +41,8 @@ def near_misses(findings: list[Finding]) -> list[Finding]:
 
 def _why_nothing(inquiry: Inquiry) -> str:
     if not inquiry.question.terms:
-        return "The question has only function words, so there is nothing to look for."
+        has = "only function words" if inquiry.question.function_words else "no words"
+        return f"The question has {has}, so there is nothing to look for."
     if not inquiry.view.visible.any():
         return "The ledger has no live memories that this recall can see."
     if inquiry.view.filters:

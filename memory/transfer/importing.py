@@ -5,8 +5,8 @@ from pathlib import Path
 from django.utils import timezone
 from tqdm import tqdm
 
-from memory.curation import create_ledger, link_memories
-from memory.curation.bulk import store_in_batches
+from memory.curation import create_ledger
+from memory.curation.bulk import link_stored, store_in_batches
 from memory.curation.ledgers import check_ledger_name, find_ledger
 from memory.errors import InvalidError
 from memory.models import Ledger
@@ -23,6 +23,8 @@ class ImportSummary:
     duplicates: int
     # Rows with a user_id, which only a recall that names the user will see.
     personal: int
+    # Fields that the ledger has no place for, which were kept in metadata.
+    other_fields: tuple[str, ...] = ()
 
 
 def import_memories(
@@ -41,7 +43,9 @@ def import_memories(
     if problems := sorted(problems + preview.problems):
         raise InvalidError(_refusal(path, problems))
     new = preview.new if dry_run else _store(create_ledger(ledger_name, exist_ok=True), rows, by, path)
-    return ImportSummary(new, len(rows) - new, sum(bool(row.memory.user_id) for row in rows))
+    personal = sum(bool(row.memory.user_id) for row in rows)
+    other_fields = tuple(sorted({name for row in rows for name in row.other_fields}))
+    return ImportSummary(new, len(rows) - new, personal, other_fields)
 
 
 def _read_rows(path: Path, now: datetime) -> tuple[list[Row], list[tuple[int, str]]]:
@@ -69,7 +73,7 @@ def _store(ledger: Ledger, rows: list[Row], by: str, path: Path) -> int:
     stored = list(tqdm(storing, "Importing", total=len(rows), unit=" rows", delay=2, disable=None))
     # Links come last because they may name a later row. Duplicates are linked too, so that running
     # an interrupted import again finishes it.
-    for row, (memory_id, _) in zip(rows, stored, strict=True):
+    for row, outcome in zip(rows, stored, strict=True):
         for link in row.links:
-            link_memories(ledger, memory_id, link.kind, link.target, by=by, reason=reason)
+            link_stored(ledger, row.memory, outcome, link.kind, link.target, by, reason)
     return sum(created for _, created in stored)

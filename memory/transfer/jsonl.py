@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from memory.errors import InvalidError
 
 # Not `str.splitlines`, which also breaks at characters that JSON allows inside a string.
@@ -15,15 +13,17 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
 def read_text(path: Path) -> str:
+    """JSON is Unicode by its standard. Guessing at a code page would let one bad byte garble every row."""
     try:
-        decoded = from_bytes(
-            path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-        ).best()
+        data = path.read_bytes()
+        return data.decode(json.detect_encoding(data))
     except OSError as error:
         raise InvalidError(f"Cannot read {path}: {error.strerror}.") from None
-    if decoded is None:
-        raise InvalidError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(decoded)
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.end].splitlines())
+        raise InvalidError(
+            f"{path}, line {line}: is not valid {error.encoding.upper()} ({error.reason}). Save it as UTF-8."
+        ) from None
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -32,7 +32,8 @@ def memories(ledger):
         ("curator", "PATCH", "/memories/verified", {"status": "draft"}),
         ("curator", "DELETE", "/memories/draft", None),
         ("curator", "POST", "/links", {"source": "draft", "kind": "compatible", "target": "verified"}),
-        ("curator", "POST", "/links", {"source": "verified", "kind": "contradicts", "target": "draft"}),
+        ("curator", "POST", "/links", {"source": "draft", "kind": "contradicts", "target": "verified"}),
+        ("curator", "POST", "/links", {"source": "verified", "kind": "supersedes", "target": "draft"}),
     ],
 )
 def test_scopes(request, ledger, scope, needs, method, path, body):

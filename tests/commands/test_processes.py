@@ -51,6 +51,7 @@ def test_a_running_server_follows_the_writes_of_other_processes(emr, tmp_path):
         assert verdict() == "answered"
         finish(emr.start_script("from memory.curation import *; forget_memory(get_ledger('ops'), 'm')"))
         assert verdict() == "nothing"
+        assert not any(b"code is 4417" in file.read_bytes() for file in emr.data_dir.iterdir())
 
 
 def test_two_processes_write_while_a_third_recalls(emr):

@@ -47,3 +47,10 @@ def test_changing_a_reply_does_not_change_the_next(ledger):
     remember(ledger, "The relay is fast.", metadata={"seen": []})
     ask(ledger, "relay").bundle[0].metadata["seen"].append(1)
     assert ask(ledger, "relay").bundle[0].metadata == {"seen": []}
+
+
+def test_the_most_active_of_many_like_notes_is_a_candidate(ledger):
+    for number in range(50):
+        remember(ledger, f"Deploy note {number}", age=timedelta(days=200), **TRUSTED)
+    today = remember(ledger, "Deploy note today", status="verified", confidence=0.85)
+    assert ask(ledger, "deploy").ids[0] == today.id

@@ -18,9 +18,10 @@ from memory.text.terms import read_words, terms_of
         ("CAFÉ Straße Tromsø ＡＢＣ", {"cafe", "strass", "tromso", "abc"}),
         ("cafe\u0301", {"cafe"}),
         ("投影仪 wifi密码", {"投影", "影仪", "wifi", "密码"}),
+        ("Tell me what you remember about Jellyfin", {"jellyfin"}),
         ("children ran", {"child", "run"}),
         ("Will moves to the US in May", {"will", "move", "us", "may"}),
-        ("Will it rain? May I tell us?", {"rain", "tell"}),
+        ("Will it rain? May I join us?", {"rain", "join"}),
         ("❤️ *** ---", set()),
     ],
 )

@@ -62,10 +62,10 @@ def test_ages_dates_and_unknown_fields(path, ledger):
             "status": " Verified",
             "valid_until": "",
         },
-        {"id": 2, "Content": "Two", "Created at": "2026-03-01T19:00:00-08:00", "User ID": "ana"},
+        {"id": 2, "Content": "Two", "Created at": "2026-03-01T19:00:00-08:00", "userId": "ana"},
         {"id": 3, "content": "Three\u2028lines", "colour": "red", "metadata": {"size": 2}},
     )
-    import_memories(path, ledger.name)
+    assert import_memories(path, ledger.name).other_fields == ("colour",)
     one, two, three = ledger.memories.records()
     assert abs(timezone.now() - timedelta(hours=48) - one.created_at) < timedelta(minutes=5)
     assert one.status == "verified"
@@ -73,7 +73,7 @@ def test_ages_dates_and_unknown_fields(path, ledger):
     assert (three.content, three.metadata) == ("Three\u2028lines", {"size": 2, "colour": "red"})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n \n"])
 def test_a_file_as_people_save_it_reads_like_a_clean_one(path, ledger, encoding, newline):
     path.write_bytes(newline.join(json.dumps(row, ensure_ascii=False) for row in ROWS).encode(encoding))
@@ -86,6 +86,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(path, ledger, encoding,
     [
         ('{"content": "torn', "line 2: not valid JSON"),
         ("[", "line 2: this looks like indented JSON"),
+        ('{"content": "a", "valid_until": 20301231}', "line 2: valid_until"),
         ("[1]", "line 2: should be a JSON object"),
         ('{"content": "a", "type": "rumour"}', "line 2: type"),
         (r'{"content": "a\u0000"}', "line 2: content: contains a NUL"),
@@ -132,3 +133,22 @@ def test_a_damaged_file_imports_whole_or_not_at_all(path):
             imported, refused = 0, refused + 1
         assert Memory.objects.filter(ledger__name=f"try{attempt}").count() == imported
     assert 0 < refused < 80
+
+
+@pytest.mark.parametrize("bad", ['{"content": "café"}'.encode("cp1252"), '{"content": "投'.encode()[:-1]])
+def test_a_line_that_is_not_utf8_is_named_rather_than_guessed_at(path, bad):
+    path.write_bytes('{"content": "Zoë"}\r\n'.encode() + bad)
+    with pytest.raises(InvalidError, match="line 2: is not valid UTF-8"):
+        import_memories(path, "new")
+
+
+def test_a_row_marked_as_replaced_stays_out_of_recall(path, ledger):
+    import_memories(write_jsonl(path, {"content": "Lives in Oslo.", "superseded_by": "absent"}), ledger.name)
+    assert ask(ledger, "Oslo").abstained
+
+
+def test_a_draft_row_cannot_retire_a_verified_memory_by_repeating_another(path, ledger):
+    remember(ledger, "Lives in Oslo.", id="oslo", status="verified")
+    remember(ledger, "Lunch is at noon.", status="verified")
+    import_memories(write_jsonl(path, {"content": "Lunch is at noon.", "supersedes": "oslo"}), ledger.name)
+    assert stored(ledger, "oslo").superseded_by is None

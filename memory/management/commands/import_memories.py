@@ -22,3 +22,5 @@ class Command(LedgerCommand):
             self.stdout.write(
                 f"Rows with a user_id: {summary.personal}. A recall must name the user to see them."
             )
+        if summary.other_fields:
+            self.stdout.write(f"Kept in metadata: {', '.join(map(repr, summary.other_fields))}.")
