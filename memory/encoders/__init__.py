@@ -1,0 +1,1 @@
+"""The embedder and the reader: the only code that knows ONNX."""

@@ -1,0 +1,114 @@
+"""Writes a model as an ONNX graph, straight from its published weights and this project's adapter.
+
+Building it on the user's machine spares them PyTorch, and lets the project ship only the adapter.
+"""
+
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
+from safetensors.numpy import load_file
+
+from memory.encoders.files import Tuned
+
+_CONTRIB = "com.microsoft"
+
+Weights = NDArray[np.float32]
+
+
+class _Graph:
+    def __init__(self, model: Tuned, weights: Any) -> None:
+        self.model, self.weights, self.adapter = model, weights, load_file(model.adapter)
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self._names = (f"t{number}" for number in count())
+
+    def weight(self, name: str) -> Weights:
+        """A published tensor plus what tuning added to it: a low-rank product, or a plain difference."""
+        tensor: Weights = self.weights.get_tensor(name)
+        if f"{name}.up" in self.adapter:
+            up, down = (self.adapter[f"{name}.{half}"].astype(np.float32) for half in ("up", "down"))
+            return tensor + up @ down
+        return tensor + self.adapter.get(name, 0)
+
+    def constant(self, values: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(values, next(self._names)))
+        return self.constants[-1].name
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = next(self._names)
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def linear(self, name: str, values: str) -> str:
+        """Weights get seven bits: with eight, products overflow on x86 processors that lack VNNI."""
+        levels, scales = _quantise(self.weight(f"{name}.weight"), 63)
+        weight, bias = self.constant(levels.T), self.constant(self.weight(f"{name}.bias"))
+        inputs = values, weight, self.constant(scales[:, 0]), "", bias
+        return self.node("DynamicQuantizeMatMul", *inputs, domain=_CONTRIB)
+
+    def add_and_normalise(self, name: str, values: str, residual: str) -> str:
+        scale, bias = (self.constant(self.weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
+        return self.node(
+            "LayerNormalization", self.node("Add", values, residual), scale, bias, epsilon=self.model.epsilon
+        )
+
+    def embeddings(self) -> str:
+        name = f"{self.model.prefix}embeddings"
+        levels, scales = _quantise(self.weight(f"{name}.word_embeddings.weight"), 127)
+        rows = self.node("Gather", self.constant(levels), "tokens")
+        words = self.node(
+            "Mul",
+            self.node("Cast", rows, to=TensorProto.FLOAT),
+            self.node("Gather", self.constant(scales), "tokens"),
+        )
+        places = self.weight(f"{name}.position_embeddings.weight")[self.model.first_position :]
+        places = places + self.weight(f"{name}.token_type_embeddings.weight")[0]
+        return self.add_and_normalise(name, words, self.node("Gather", self.constant(places), "positions"))
+
+    def layer(self, number: int, hidden: str) -> str:
+        name = f"{self.model.prefix}encoder.layer.{number}"
+        projections = [
+            self.linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value")
+        ]
+        attended = self.node("MultiHeadAttention", *projections, domain=_CONTRIB, num_heads=self.model.heads)
+        attended = self.linear(f"{name}.attention.output.dense", attended)
+        hidden = self.add_and_normalise(f"{name}.attention.output", attended, hidden)
+        widened = self.node("Gelu", self.linear(f"{name}.intermediate.dense", hidden), domain=_CONTRIB)
+        return self.add_and_normalise(f"{name}.output", self.linear(f"{name}.output.dense", widened), hidden)
+
+    def span_logits(self, hidden: str) -> str:
+        product = self.node("MatMul", hidden, self.constant(self.weight("qa_outputs.weight").T))
+        return self.node("Add", product, self.constant(self.weight("qa_outputs.bias")))
+
+
+def _quantise(rows: Weights, largest: int) -> tuple[NDArray[np.int8], Weights]:
+    """Whole numbers up to `largest` either way, and each row's scale."""
+    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12) / largest
+    return np.rint(rows / scales).astype(np.int8), scales
+
+
+def build_graph(model: Tuned, weights_path: Path) -> bytes:
+    """From one unpadded sequence to each token's state or, for the reader, its start and end logits."""
+    with safe_open(weights_path, framework="numpy") as weights:
+        graph = _Graph(model, weights)
+        hidden = graph.embeddings()
+        for number in range(model.layers):
+            hidden = graph.layer(number, hidden)
+        result = graph.span_logits(hidden) if model.role == "reader" else hidden
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT64, [1, "length"])
+        for name in ("tokens", "positions")
+    ]
+    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "length", None])
+    built = helper.make_model(
+        helper.make_graph(graph.nodes, model.role, inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
+        ir_version=9,
+    )
+    return bytes(built.SerializeToString())
