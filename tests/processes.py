@@ -5,9 +5,11 @@ import os
 import re
 import subprocess
 import sys
+import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.error import HTTPError
 
 ROOT = Path(__file__).parent.parent
 
@@ -43,9 +45,20 @@ class Installation:
                     line = server.stdout.readline()
                     assert line, server.stderr.read()
                     banner += line
-                yield re.search(r"http://\S+", banner)[0], banner
+                url = re.search(r"http://\S+", banner)[0]
+                _wait_until_healthy(url)
+                yield url, banner
             finally:
                 server.terminate()
+                self.server_log = server.stderr.read()
+
+
+def _wait_until_healthy(url):
+    for _ in range(3000):
+        with suppress(HTTPError):
+            return call(f"{url}healthz")
+        time.sleep(0.2)
+    raise TimeoutError("The server did not become healthy.")
 
 
 def finish(process):

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 
 from ninja import Body, Query, Router
 from ninja import Status as Reply
@@ -83,10 +84,10 @@ def edit_memory(
     """Change the given fields. A `write` token changes drafts only."""
     token = request.auth
     access.require_may_write(token, changes)
-    # One transaction, so that the memory cannot be verified between the check and the edit.
-    with writing(token.ledger):
-        access.require_may_change(token, token.ledger.memories.named(memory_id).record())
-        return WrittenMemory.of(curation.edit_memory(token.ledger, memory_id, changes, by=str(token)))
+    permit = partial(access.require_may_change, token)
+    return WrittenMemory.of(
+        curation.edit_memory(token.ledger, memory_id, changes, by=str(token), permit=permit)
+    )
 
 
 @router.delete(ONE_MEMORY, auth=CURATE, response={204: None, **FAILURES})
@@ -100,6 +101,7 @@ def forget_memory(request: TokenRequest, memory_id: str) -> Reply[None]:
 def link_memories(request: TokenRequest, link: Body[LinkFields]) -> MemoryRecord:
     """Link two memories and return the source. A `write` token links from drafts only."""
     token = request.auth
+    # One transaction, so that the source cannot be verified between the check and the link.
     with writing(token.ledger):
         access.require_may_link(token, token.ledger.memories.named(link.source).record(), link.kind)
         return curation.link_memories(

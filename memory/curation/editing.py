@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import replace
 
 from django.db.models import Q
@@ -12,14 +13,24 @@ from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import accept_proposals, supersede
 from memory.errors import InvalidError, VersionConflictError
 from memory.models import Ledger, Link, Memory
-from memory.records import Status
+from memory.records import MemoryRecord, Status
 
 _NOT_COLUMNS = {"evidence", "supersedes", "expected_version", "reason"}
 
 
-def edit_memory(ledger: Ledger, memory_id: str, changes: MemoryChanges, *, by: str = "python") -> Receipt:
+def edit_memory(
+    ledger: Ledger,
+    memory_id: str,
+    changes: MemoryChanges,
+    *,
+    by: str = "python",
+    permit: Callable[[MemoryRecord], None] | None = None,
+) -> Receipt:
+    """Change the given fields. `permit` sees the memory within the transaction, and raises to refuse."""
     with writing(ledger):
         memory = ledger.memories.named(memory_id)
+        if permit:
+            permit(memory.record())
         if changes.expected_version not in (None, memory.version):
             raise VersionConflictError(
                 f"expected_version: {memory_id!r} is at version {memory.version}, not "

@@ -7,7 +7,7 @@ from django.utils import timezone
 from memory.models import Ledger
 from memory.records import MemoryRecord
 from memory.retrieval.filters import view_for_user
-from memory.retrieval.index_cache import current_index
+from memory.retrieval.index_cache import ready_index
 from memory.retrieval.provenance import provenance
 from memory.retrieval.reply import Conflict
 from memory.retrieval.rivals import find_rivals
@@ -24,9 +24,10 @@ class Receipt:
 
 def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnings: list[str]) -> Receipt:
     settings, now = RecallSettings.parse(ledger.settings), timezone.now()
-    view = view_for_user(current_index(ledger, settings.language), memory.user_id, now)
+    index, models = ready_index(ledger, settings)
+    view = view_for_user(index, memory.user_id, now)
     entry = view.entry(memory.id)
-    rivals = find_rivals(view, entry) if entry else []
+    rivals = find_rivals(view, entry, models) if entry else []
 
     warnings = list(warnings)
     if (trust := provenance(memory).value) < settings.min_top_score:

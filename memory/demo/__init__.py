@@ -10,9 +10,10 @@ NAME = "demo"
 # Each question with what it shows.
 QUESTIONS = {
     "Where does llm-gateway run, and on which port?": "a four-month-old fact, with a linked memory",
+    "How often do employees get a new computer?": "a paraphrase with no word in common",
     "When do the database backups start?": "two verified memories in dispute",
     "How long are application logs kept?": "a verified memory overrules a draft",
-    "Which courier collects returned laptops from the Lisbon warehouse?": "something near, but no answer",
+    "When is Imani's birthday?": "a near miss: only someone else's is stored",
     "What is a good pizza dough recipe?": "nothing at all",
 }
 

@@ -1,3 +1,4 @@
+from memory.models.embeddings import Embedding
 from memory.models.history import Change, Forgetting, Revision
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import Evidence, Link, Memory
@@ -6,6 +7,7 @@ from memory.models.tokens import Scope, Token
 
 __all__ = [
     "Change",
+    "Embedding",
     "Evidence",
     "Forgetting",
     "Ledger",

@@ -35,5 +35,9 @@ def _left_out(finding: Finding, limit: str) -> Finding:
 
 
 def _cut(finding: Finding, budget: int) -> Finding:
-    """The top match is served whatever the budget."""
-    return replace(finding, excerpt=(0, budget * CHARACTERS_PER_TOKEN))
+    """The top match is served whatever the budget, cut around its answer where that is known."""
+    length = budget * CHARACTERS_PER_TOKEN
+    first, last = finding.span or (0, 0)
+    centred = min(first, (first + last - length) // 2)
+    start = max(0, min(centred, len(finding.content) - length))
+    return replace(finding, excerpt=(start, start + length))

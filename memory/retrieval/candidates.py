@@ -6,12 +6,19 @@ from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.rank import standings
 from memory.retrieval.request import MAX_MEMORIES
+from memory.retrieval.semantic.shortlist import semantic_candidates
 
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
 MIN_CANDIDATES = 10
 
 
 def find_candidates(inquiry: Inquiry) -> list[Entry]:
+    if inquiry.meaning and not inquiry.meaning.foreign:
+        return semantic_candidates(inquiry, inquiry.meaning)
+    return _lexical_candidates(inquiry)
+
+
+def _lexical_candidates(inquiry: Inquiry) -> list[Entry]:
     index, settings, weights = inquiry.view.index, inquiry.settings, inquiry.question.weights
     covered = index.coverage(weights)
     slots = np.flatnonzero((covered > 0) & inquiry.view.servable)

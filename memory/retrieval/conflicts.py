@@ -1,5 +1,6 @@
 """Two sides of a conflict never share a bundle, and neither is served without the other being named."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from memory.records import MemoryRecord, Status
@@ -10,27 +11,36 @@ from memory.retrieval.rank import activation
 from memory.retrieval.rivals import find_rivals
 from memory.retrieval.score import Score
 
+# For each memory, its rivals by id.
+Rivalries = dict[str, dict[str, MemoryRecord]]
+
 
 def resolve_conflicts(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     by_id = {finding.memory.id: finding for finding in findings}
+    rivalries: Rivalries = defaultdict(dict)
     passed = [finding.memory.id for finding in findings if finding.served]
     for memory_id in passed:
-        _confront(inquiry, by_id, memory_id)
+        _meet_rivals(inquiry, memory_id, by_id, rivalries)
 
-    overruled = [by_id[memory_id] for memory_id in passed if by_id[memory_id].outcome == Outcome.OVERRULED]
-    for draft in sorted(overruled, key=lambda finding: -finding.relevance.value):
-        for rival in (by_id[rival_id] for rival_id in draft.rivals):
-            if _takes_the_place_of(rival, draft):
-                by_id[rival.memory.id] = _stand_in(inquiry, rival, draft)
-                _confront(inquiry, by_id, rival.memory.id)
-    return _withhold_all_if_disputed(list(by_id.values()))
+    for draft in sorted((by_id[memory_id] for memory_id in passed), key=lambda one: -one.relevance.value):
+        for rival_id in list(rivalries[draft.memory.id]):
+            if _takes_the_place_of(by_id[rival_id], draft):
+                by_id[rival_id] = _stand_in(inquiry, by_id[rival_id], draft)
+                _meet_rivals(inquiry, rival_id, by_id, rivalries)
+
+    judged = [
+        _judged(finding, list(rivalries[memory_id].values())) if finding.served else finding
+        for memory_id, finding in by_id.items()
+    ]
+    return _withhold_all_if_disputed(judged)
 
 
-def _confront(inquiry: Inquiry, by_id: dict[str, Finding], memory_id: str) -> None:
-    """Judge one memory against its rivals, and give each rival a finding so that the reply can quote it."""
-    rivals = find_rivals(inquiry.view, inquiry.view.index.entry(memory_id))
-    by_id[memory_id] = _judged(by_id[memory_id], [rival.memory for rival in rivals])
-    for rival in rivals:
+def _meet_rivals(inquiry: Inquiry, memory_id: str, by_id: dict[str, Finding], rivalries: Rivalries) -> None:
+    """Note each rivalry on both sides, and give each rival a finding so that the reply can quote it."""
+    entry = inquiry.view.index.entry(memory_id)
+    for rival in find_rivals(inquiry.view, entry, inquiry.models):
+        rivalries[memory_id][rival.memory.id] = rival.memory
+        rivalries[rival.memory.id][memory_id] = entry.memory
         if rival.memory.id not in by_id:
             by_id[rival.memory.id] = score_outsider(inquiry, rival)
 
@@ -51,10 +61,10 @@ def _judged(finding: Finding, rivals: list[MemoryRecord]) -> Finding:
 
 
 def _takes_the_place_of(rival: Finding, draft: Finding) -> bool:
-    if rival.memory.status != Status.VERIFIED or rival.outcome == Outcome.FILTERED:
+    outranks = (rival.memory.status, draft.memory.status) == (Status.VERIFIED, Status.DRAFT)
+    if not outranks or rival.outcome == Outcome.FILTERED:
         return False
-    in_play = rival.outcome in (Outcome.SERVED, Outcome.DISPUTED)
-    return not in_play or rival.relevance.value < draft.relevance.value
+    return not rival.served or rival.relevance.value < draft.relevance.value
 
 
 def _stand_in(inquiry: Inquiry, verified: Finding, draft: Finding) -> Finding:

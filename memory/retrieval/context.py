@@ -38,7 +38,7 @@ def _disputed_sides(trace: Trace) -> list[Finding]:
     sides = {}
     for pair in trace.conflicts():
         if any(
-            side.outcome == Outcome.DISPUTED and best - side.relevance.value <= trace.settings.relevance_band
+            side.outcome == Outcome.DISPUTED and best - side.relevance.value <= trace.settings.band
             for side in pair
         ):
             sides.update({side.memory.id: side for side in pair})

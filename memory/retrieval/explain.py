@@ -8,10 +8,11 @@ from pydantic import BaseModel
 
 from memory.models import Ledger
 from memory.records import MemoryRecord, Status
-from memory.retrieval.finding import Check, Finding, Outcome, Step
-from memory.retrieval.gate import check, face_gate, score_outsider
+from memory.retrieval.assessment import Check
+from memory.retrieval.finding import Finding, Outcome, Step
+from memory.retrieval.gate import face_gate, score_outsider
 from memory.retrieval.index import Entry
-from memory.retrieval.index_cache import current_index
+from memory.retrieval.index_cache import ready_index
 from memory.retrieval.inquiry import open_inquiry
 from memory.retrieval.log import read_log
 from memory.retrieval.score import Score
@@ -50,11 +51,14 @@ def score_now(trace: Trace, memory_id: str, now: datetime) -> Finding:
     """Put the logged request, with its settings, to one memory as it stands today."""
     ledger, settings = trace.ledger, trace.settings
     memory = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""]).named(memory_id).record()
-    inquiry = open_inquiry(current_index(ledger, settings.language), trace.request, settings, now)
+    index, models = ready_index(ledger, settings, settings.profile)
+    inquiry = open_inquiry(index, trace.request, settings, now, models)
     if entry := inquiry.view.entry(memory_id):
         return score_outsider(inquiry, entry)
     finding = face_gate(inquiry, Entry.of(memory, settings.language))
-    return replace(finding, checks=(check("live", 0, 1), *finding.checks)).ruled(*_why_not_live(memory))
+    return replace(finding, checks=(Check.at_least("live", 0, 1), *finding.checks)).ruled(
+        *_why_not_live(memory)
+    )
 
 
 def _why_not_live(memory: MemoryRecord) -> tuple[Outcome, str]:

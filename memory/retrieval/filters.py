@@ -23,6 +23,10 @@ class View:
         slot = self.index.slots.get(memory_id)
         return self.index.entries[slot] if slot is not None and self.visible[slot] else None
 
+    def holders(self, term: str) -> int:
+        slots = self.index.holding(term)
+        return int(self.visible[slots].sum()) if len(slots) else 0
+
     def excluding_filters(self, memory_id: str) -> list[str]:
         slot = self.index.slots[memory_id]
         return [name for name, mask in self.filters.items() if not mask[slot]]

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from memory.records import LinkKind, MemoryRecord
+from memory.retrieval.assessment import Check
 from memory.retrieval.score import Score
 
 
@@ -26,14 +27,6 @@ Via = Literal["match", "graph"]
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
-    key: str
-    value: float
-    threshold: float
-    passed: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Step:
     source: str
     kind: LinkKind
@@ -49,8 +42,10 @@ class Finding:
     # SERVED until a stage rules the memory out.
     outcome: Outcome
     reason: str
-    # What the memory lacks of the question, as a phrase: "does not mention 'sister'".
     lacks: str
+    near: bool
+    # Where in the content the answer is, if the reader was asked and the memory passed.
+    span: tuple[int, int] | None
     stale: bool
     via: Via = "match"
     rivals: tuple[str, ...] = ()

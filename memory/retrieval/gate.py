@@ -1,50 +1,59 @@
-"""Whether a memory answers. Each faces the gate alone, and nothing here knows its age."""
+"""Whether a memory answers. Each faces the whole gate, and nothing here knows its age."""
 
 from dataclasses import replace
 
+from memory.retrieval import lexical
+from memory.retrieval.assessment import Assessment, Check
 from memory.retrieval.filters import is_stale
-from memory.retrieval.finding import Check, Finding, Outcome
+from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.provenance import provenance
 from memory.retrieval.rank import activation
-from memory.retrieval.relevance import lacks, relevance
+from memory.retrieval.semantic import answering
+from memory.retrieval.semantic.shortlist import read_while_worthwhile
 
-# Logged with each recall. Raise it when a change here, or to the terms, can alter what passes.
-GATE_VERSION = "lexical-1"
-# One term of five equal ones is 0.2 on paper; rounding must not decide such a case.
-TOLERANCE = 1e-9
-# A smaller ledger lacks most words, so a word that it lacks says nothing about the question.
-MEMORIES_FOR_A_VOCABULARY = 30
+
+def apply_gate(inquiry: Inquiry, candidates: list[Entry]) -> list[Finding]:
+    """Terms are cheap, so all face the gate. The reader is not, so it stops when the rest look hopeless."""
+    if inquiry.meaning and not inquiry.meaning.foreign:
+        return read_while_worthwhile(inquiry, inquiry.meaning, candidates, face_gate)
+    return [face_gate(inquiry, candidate) for candidate in candidates]
 
 
 def face_gate(inquiry: Inquiry, entry: Entry) -> Finding:
     settings, memory = inquiry.settings, entry.memory
-    score = relevance(inquiry.question, entry)
-    checks = (
-        check("shared_terms", len(entry.terms.intersection(inquiry.question.weights)), 1),
-        check("min_top_query_alignment", score.value, settings.min_top_query_alignment),
-        check("min_top_score", score.value * provenance(memory).value, settings.min_top_score),
-        *_coincidence_check(inquiry, entry),
-    )
+    assessed = _assess(inquiry, entry)
+    strength = assessed.relevance.value * provenance(memory).value
     finding = Finding(
         memory=memory,
-        relevance=score,
-        checks=checks,
-        tree=activation(inquiry, entry, score),
+        relevance=assessed.relevance,
+        checks=(*assessed.checks, Check.at_least("min_top_score", strength, settings.min_top_score)),
+        tree=activation(inquiry, entry, assessed.relevance),
         outcome=Outcome.SERVED,
-        reason=f"It covers {score.value:.0%} of the question and passed the gate.",
-        lacks=lacks(inquiry.question, entry),
+        reason=assessed.reason,
+        lacks=assessed.lacks,
+        near=assessed.near,
+        span=assessed.span,
         stale=is_stale(memory, settings, inquiry.now),
     )
-    return finding if finding.passed else _failed(finding)
+    if finding.passed:
+        return finding
+    if not all(check.passed for check in assessed.checks):
+        return finding.ruled(Outcome.FAILED_GATE, assessed.reason)
+    weakness = f"is not trusted enough for this match ({memory.status}, confidence {memory.confidence:g})"
+    return replace(finding, lacks=weakness).ruled(
+        Outcome.FAILED_GATE,
+        f"It {weakness}: relevance × provenance is {strength:.3f} "
+        f"where the gate needs {settings.min_top_score:g}.",
+    )
 
 
 def score_outsider(inquiry: Inquiry, entry: Entry) -> Finding:
     """The finding for a visible memory that was not among the candidates."""
     finding = face_gate(inquiry, entry)
     if filters := inquiry.view.excluding_filters(entry.memory.id):
-        failed = replace(finding, checks=(check("filters", 0, 1), *finding.checks))
+        failed = replace(finding, checks=(Check.at_least("filters", 0, 1), *finding.checks))
         return failed.ruled(Outcome.FILTERED, f"The recall's filters leave it out: {', '.join(filters)}.")
     if finding.passed:
         return finding.ruled(
@@ -53,41 +62,15 @@ def score_outsider(inquiry: Inquiry, entry: Entry) -> Finding:
     return finding
 
 
-def check(key: str, value: float, threshold: float) -> Check:
-    return Check(key, float(value), float(threshold), passed=value >= threshold - TOLERANCE)
+def gate_version(inquiry: Inquiry) -> str:
+    return inquiry.models.gate.version if inquiry.models else lexical.VERSION
 
 
-def _coincidence_check(inquiry: Inquiry, entry: Entry) -> list[Check]:
-    """One shared word in a question that is otherwise foreign to the ledger is likely chance."""
-    question = inquiry.question
-    shared_words = {term.word for term in question.terms if term.stem in entry.terms}
-    if len(shared_words) != 1 or question.memories < MEMORIES_FOR_A_VOCABULARY:
-        return []
-    return [check("min_known_share", question.known_share, inquiry.settings.min_known_share)]
-
-
-def _failed(finding: Finding) -> Finding:
-    failed = next(check for check in finding.checks if not check.passed)
-    if failed.key == "shared_terms":
-        return finding.ruled(Outcome.FAILED_GATE, "It shares no term with the question.")
-    if failed.key == "min_top_query_alignment":
-        return finding.ruled(
-            Outcome.FAILED_GATE,
-            f"It {finding.lacks}, so it covers {failed.value:.0%} of the question "
-            f"where the gate needs {failed.threshold:.0%}.",
-        )
-    if failed.key == "min_known_share":
-        return finding.ruled(
-            Outcome.FAILED_GATE,
-            f"It shares only one word, and the whole ledger knows {failed.value:.0%} of the question "
-            f"where the gate then needs {failed.threshold:.0%}.",
-        )
-    memory = finding.memory
-    weakness = (
-        f"is not trusted enough for so weak a match ({memory.status}, confidence {memory.confidence:g})"
-    )
-    return replace(finding, lacks=" and ".join(filter(None, [finding.lacks, weakness]))).ruled(
-        Outcome.FAILED_GATE,
-        f"It {weakness}: relevance × provenance is {failed.value:.3f} "
-        f"where the gate needs {failed.threshold:g}.",
-    )
+def _assess(inquiry: Inquiry, entry: Entry) -> Assessment:
+    meaning = inquiry.meaning
+    if meaning and meaning.can_read(entry.memory.content) and inquiry.question.terms:
+        return answering.assess(inquiry, meaning, entry)
+    by_terms = lexical.assess(inquiry, entry)
+    if meaning and inquiry.question.terms:
+        return replace(by_terms, reason=f"The reader knows only English, so terms decide. {by_terms.reason}")
+    return by_terms

@@ -43,7 +43,11 @@ def _walk(inquiry: Inquiry, matches: list[Finding]) -> Iterator[tuple[Entry, Fin
                 seen.add(neighbour_id)
                 entry = view.entry(neighbour_id)
                 # A side of a conflict that did not answer has no claim to be served.
-                if entry and not view.excluding_filters(neighbour_id) and not find_rivals(view, entry):
+                if (
+                    entry
+                    and not view.excluding_filters(neighbour_id)
+                    and not find_rivals(view, entry, inquiry.models)
+                ):
                     longer = (*path, Step(link.source, link.kind, link.target))
                     frontier.append((entry.memory, match, longer))
                     yield entry, match, longer

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from memory.records import MemoryRecord
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import DECAY_PER_HOUR
+from memory.retrieval.vectors import VectorTable
 from memory.text.terms import characters_of_unspaced, squash, terms_of
 
 Mask = NDArray[np.bool_]
@@ -63,6 +64,8 @@ class Index:
     slots: dict[str, int] = field(default_factory=dict)
     postings: dict[Key, Slots] = field(default_factory=dict)
     columns: NDArray[np.void] = field(default_factory=lambda: np.empty(0, COLUMNS))
+    # Filled in only when a semantic recall first needs it.
+    vectors: VectorTable = field(default_factory=VectorTable)
 
     def __len__(self) -> int:
         """The number of slots, vacated ones included."""
@@ -103,7 +106,9 @@ class Index:
             postings[key] = postings[key][kept[postings[key]]]
             if not len(postings[key]):
                 del postings[key]
-        return replace(self, entries=entries, slots=slots, postings=postings)
+        return replace(
+            self, entries=entries, slots=slots, postings=postings, vectors=self.vectors.without(vacated)
+        )
 
     def adding(self, memories: Sequence[MemoryRecord]) -> "Index":
         added = {slot: Entry.of(memory, self.language) for slot, memory in enumerate(memories, len(self))}

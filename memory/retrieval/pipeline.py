@@ -3,19 +3,19 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from memory.errors import UnavailableError
 from memory.models import Ledger
 from memory.retrieval.bundle import fill_bundle
 from memory.retrieval.candidates import find_candidates
 from memory.retrieval.conflicts import resolve_conflicts
-from memory.retrieval.gate import GATE_VERSION, face_gate
+from memory.retrieval.gate import apply_gate, gate_version
 from memory.retrieval.graph import expand_graph
-from memory.retrieval.index_cache import current_index
+from memory.retrieval.index_cache import ready_index
 from memory.retrieval.inquiry import open_inquiry
 from memory.retrieval.log import write_log
 from memory.retrieval.rank import rank
 from memory.retrieval.reply import Recall, write_reply
 from memory.retrieval.request import RecallRequest
+from memory.retrieval.semantic.contrast import name_contrasts
 from memory.retrieval.settings import Profile, RecallSettings
 from memory.retrieval.trace import Trace
 from memory.retrieval.verdict import reach_verdict
@@ -31,15 +31,16 @@ def recall(
     """Return the memories that answer the request, or abstain, and log why."""
     request = RecallRequest.parse({"query": request}) if isinstance(request, str) else request
     settings = RecallSettings.parse(ledger.settings)
-    if (request.profile or settings.profile) == Profile.SEMANTIC:
-        raise UnavailableError("profile: this installation has no semantic models; use 'lexical'.")
-    inquiry = open_inquiry(current_index(ledger, settings.language), request, settings, now or timezone.now())
+    index, models = ready_index(ledger, settings, request.profile)
+    settings = settings.model_copy(update={"profile": Profile.SEMANTIC if models else Profile.LEXICAL})
+    inquiry = open_inquiry(index, request, settings, now or timezone.now(), models)
 
-    findings = [face_gate(inquiry, candidate) for candidate in find_candidates(inquiry)]
+    findings = apply_gate(inquiry, find_candidates(inquiry))
     findings = resolve_conflicts(inquiry, findings)
     findings = rank(inquiry, findings)
     findings = expand_graph(inquiry, findings)
     findings = fill_bundle(request, findings)
+    findings = name_contrasts(inquiry, findings)
     verdict, reason = reach_verdict(inquiry, findings)
 
     trace = Trace(
@@ -49,7 +50,7 @@ def recall(
         clock=inquiry.now,
         request=request,
         settings=settings,
-        gate_version=GATE_VERSION,
+        gate_version=gate_version(inquiry),
         question=inquiry.question,
         findings=findings,
         verdict=verdict,

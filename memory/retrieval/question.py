@@ -48,7 +48,7 @@ def read_question(text: str, view: View) -> Question:
     for word in words:
         for stem in word.terms:
             if stem not in terms:
-                holders = int(view.visible[view.index.holding(stem)].sum())
+                holders = view.holders(stem)
                 terms[stem] = Term(stem, word.text, term_weight(holders, memories), unseen=not holders)
     function_words = dict.fromkeys(word.text.lower() for word in words if not word.terms)
     return Question(text, tuple(terms.values()), tuple(function_words), memories)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.index import Entry, Index, Slots
 from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.lexical import alignment
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import HOUR, RECENCY_FLOOR, recency
-from memory.retrieval.relevance import alignment
 from memory.retrieval.score import Score
 
 # At 1, fresh weak matches bury old exact ones.
@@ -52,7 +52,8 @@ def components(tree: Score) -> dict[str, float]:
 def rank(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     """Drop the matches that trail the most relevant one, then sort by activation."""
     best = max((finding.relevance.value for finding in findings if finding.served), default=0)
-    band = inquiry.settings.relevance_band
+    by_terms = inquiry.meaning and inquiry.meaning.foreign
+    band = inquiry.settings.relevance_band if by_terms else inquiry.settings.band
     banded = [
         finding.ruled(
             Outcome.OUTSCORED,

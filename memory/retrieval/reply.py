@@ -16,6 +16,14 @@ from memory.retrieval.trace import Trace
 from memory.retrieval.verdict import Verdict, near_misses
 
 
+class Span(BaseModel):
+    """The words that answer. The offsets count characters of the whole content, even if that was cut."""
+
+    text: str
+    start: int
+    end: int
+
+
 class ServedMemory(BaseModel):
     memory_id: str
     content: str
@@ -28,6 +36,7 @@ class ServedMemory(BaseModel):
     via: Via
     stale: bool
     truncated: bool
+    span: Span | None
     path: list[Step]
     user_id: str | None
     metadata: dict[str, Any]
@@ -115,12 +124,20 @@ def _served(finding: Finding) -> ServedMemory:
         via=finding.via,
         stale=finding.stale,
         truncated=finding.excerpt is not None,
+        span=_span(finding),
         path=list(finding.path),
         user_id=memory.user_id,
         # A caller that changes its reply must not change the index.
         metadata=deepcopy(memory.metadata),
         created_at=memory.created_at,
     )
+
+
+def _span(finding: Finding) -> Span | None:
+    if finding.span is None:
+        return None
+    start, end = finding.span
+    return Span(text=finding.memory.content[start:end], start=start, end=end)
 
 
 def _related(finding: Finding) -> RelatedMemory:

@@ -25,12 +25,20 @@ Days = Annotated[Integer, Field(ge=1, le=36_500)]
 class RecallSettings(Input):
     """How one ledger recalls. docs/recall.md says what each setting does."""
 
-    profile: Profile = Profile.LEXICAL
+    profile: Profile = Profile.SEMANTIC
     language: Annotated[str, AfterValidator(_known_language)] = "english"
+    min_answer_probability: Share = 0.3
     min_top_score: Share = 0.08
     min_top_query_alignment: Share = 0.2
     min_known_share: Share = 0.4
     relevance_band: Share = 0.15
+    # Wider, since a second answer is less certain than the first. At 0.15, half of a list was lost.
+    probability_band: Share = 0.5
     stale_task_days: Days = 30
     leave_out_stale_tasks: bool = False
     log_days: Days = 30
+
+    @property
+    def band(self) -> float:
+        """How far a match may trail the most relevant one, in this profile."""
+        return self.probability_band if self.profile == Profile.SEMANTIC else self.relevance_band

@@ -34,7 +34,7 @@ def near_misses(findings: list[Finding]) -> list[Finding]:
     near = [
         finding
         for finding in findings
-        if finding.outcome in (Outcome.FAILED_GATE, Outcome.OVERRULED) and finding.relevance.value > 0
+        if finding.outcome in (Outcome.FAILED_GATE, Outcome.OVERRULED) and finding.near
     ]
     return sorted(near, key=lambda finding: -finding.relevance.value)[:MAX_RELATED]
 

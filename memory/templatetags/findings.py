@@ -4,7 +4,8 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from memory.retrieval.finding import Check, Finding, Outcome
+from memory.retrieval.assessment import Check
+from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.rank import components
 from memory.retrieval.score import Score
 from memory.retrieval.trace import Trace
@@ -30,6 +31,7 @@ _CHECKS = {
     "filters": "Within the filters",
     "shared_terms": "Shared terms",
     "min_top_query_alignment": "Relevance",
+    "min_answer_probability": "Probability that it answers",
     "min_known_share": "Question known to the ledger",
     "min_top_score": "Relevance × provenance",
 }
@@ -55,6 +57,16 @@ def operation_label(score: Score) -> str:
 def bars(finding: Finding) -> list[tuple[str, float]]:
     factors = components(finding.tree)
     return [(name, factors[name]) for name in ("relevance", "provenance", "recency") if name in factors]
+
+
+@register.filter
+def highlight_content(finding: Finding, trace: Trace) -> SafeString:
+    content = finding.memory.content
+    if finding.span is None:
+        return highlight(content, trace)
+    start, end = finding.span
+    parts = (highlight(part, trace) for part in (content[:start], content[start:end], content[end:]))
+    return format_html('{}<strong class="answer" title="The words that answer">{}</strong>{}', *parts)
 
 
 @register.filter

@@ -20,7 +20,7 @@ def _grammar(function_words: str, negations: str) -> Grammar:
     return Grammar(frozenset(f"{function_words} {negations}".split()), frozenset(negations.split()))
 
 
-_GRAMMARS = {
+GRAMMARS = {
     "english": _grammar(
         """
         a an the this that these those some any each every all both either such other another same
@@ -108,4 +108,4 @@ _GRAMMARS = {
 
 
 def grammar_of(language: str) -> Grammar:
-    return _GRAMMARS.get(language, Grammar())
+    return GRAMMARS.get(language, Grammar())

@@ -23,10 +23,11 @@ _TOKEN = regex.compile(
 _JOINTS = [regex.compile(joint) for joint in (r"[:/@]+", r"[-_]+", r"\.+")]
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_NEGATING_FORM = regex.compile(r"(?i)\w+n['’]t\b|(?<=\b(?:no|any) )longer\b")
-# Verbs that only frame a question: "remind me", "what do you know about".
-_ASKING_FORM = regex.compile(
+_NEGATING_FORM = regex.compile(r"(?i)\w+n['’]t\b")
+# Words that only frame what is said: "remind me", "what do you know about", "no longer".
+_FRAMING_FORM = regex.compile(
     r"(?i)(?:tell|remind|show|give) (?:me|us)\b|(?<=\b(?:you|do we|do I) )(?:know|remember|recall)\b"
+    r"|(?<=\b(?:no|any) )longer\b"
 )
 # English function words that are names when written so, unless they open a question ("Will the…").
 _NAME_IN_DISGUISE = regex.compile(
@@ -68,7 +69,7 @@ def read_words(text: str, language: str) -> Iterator[Word]:
             yield from _bigrams(token[0], start)
         elif language == "english" and _NEGATING_FORM.match(text, start):
             yield Word(token[0], start, (), negates=True)
-        elif language == "english" and _ASKING_FORM.match(text, start):
+        elif language == "english" and _FRAMING_FORM.match(text, start):
             yield Word(written, start, ())
         elif language == "english" and written.isalpha() and _NAME_IN_DISGUISE.match(text, start):
             yield Word(written, start, (fold(written),))

@@ -4,6 +4,8 @@ from django.views.decorators.http import require_safe
 
 from memory.api.failures import failure
 from memory.models import Ledger
+from memory.retrieval.semantic.models import loader
+from memory.retrieval.settings import Profile
 
 
 @require_safe
@@ -12,4 +14,6 @@ def healthz(request: HttpRequest) -> JsonResponse:
         Ledger.objects.exists()
     except DatabaseError:
         return failure(503, "unavailable", "The database cannot be read.")
-    return JsonResponse({"status": "ok"})
+    if loader.is_loading:
+        return failure(503, "unavailable", "The models are still downloading or loading.")
+    return JsonResponse({"status": "ok", "profile": Profile.LEXICAL if loader.problem else Profile.SEMANTIC})

@@ -12,6 +12,8 @@ from memory.models import Ledger
 from memory.retrieval import RecallRequest, recall
 from memory.retrieval.log import read_log
 from memory.retrieval.reply import write_reply
+from memory.retrieval.semantic.models import loader
+from memory.retrieval.settings import Profile, RecallSettings
 from memory.retrieval.trace import Trace
 from memory.views.session import PageRequest, signed_in
 
@@ -59,4 +61,6 @@ def _result(trace: Trace) -> dict[str, Any]:
 def _render(request: PageRequest, ledger: Ledger, context: dict[str, Any], status: int = 200) -> HttpResponse:
     partial = request.htmx and not request.htmx.history_restore_request
     template = "recall/_result.html" if partial else "recall/page.html"
-    return render(request, template, {"ledger": ledger, **context}, status=status)
+    wants_models = RecallSettings.parse(ledger.settings).profile == Profile.SEMANTIC
+    context = {"ledger": ledger, "models_problem": wants_models and loader.problem, **context}
+    return render(request, template, context, status=status)

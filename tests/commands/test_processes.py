@@ -27,7 +27,7 @@ def token_for(emr, ledger):
 def test_the_first_start_needs_no_other_step(emr):
     with emr.serving("--demo") as (url, banner):
         assert "username: admin" in banner
-        assert call(f"{url}healthz")["status"] == "ok"
+        assert call(f"{url}healthz") == {"status": "ok", "profile": "semantic"}
         assert urlopen(f"{url}static/emr/base.css").status == 200
         reply = call(f"{url}api/v1/recall", token_for(emr, "demo"), {"query": "llm-gateway port"})
         assert "8471" in reply["bundle"][0]["content"]
@@ -64,7 +64,7 @@ def test_two_processes_write_while_a_third_recalls(emr):
         for writer in writers:
             finish(writer)
         assert call(f"{url}api/v1/memories", token)["count"] == 400
-        found = call(f"{url}api/v1/recall", token, {"query": "Deploy note elm 199"})
+        found = call(f"{url}api/v1/recall", token, {"query": "Deploy note elm 199", "profile": "lexical"})
         assert found["bundle"][0]["content"] == "Deploy note elm 199"
 
 

@@ -56,4 +56,4 @@ def test_settings_are_validated_and_only_choices_are_stored(ledger):
     configure_ledger(ledger, log_days=None)
     with pytest.raises(InvalidError, match="language"):
         configure_ledger(ledger, language="klingon")
-    assert ledger.settings == {"min_top_score": 0.1}
+    assert ledger.settings == {"profile": "lexical", "min_top_score": 0.1}

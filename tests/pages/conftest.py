@@ -5,7 +5,7 @@ from memory.demo import load_demo
 
 
 @pytest.fixture
-def demo(db):
+def demo(db, models):
     load_demo()
     return get_ledger("demo")
 

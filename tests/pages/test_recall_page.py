@@ -26,7 +26,7 @@ def test_only_members_and_superusers_open_a_ledger(client, demo, reviewer, admin
 
 def test_the_demo_questions_show_every_verdict(member):
     verdicts = [member.get(URL, {"q": question}).context["trace"].verdict for question in QUESTIONS]
-    assert verdicts == ["answered", "disputed", "answered", "related", "nothing"]
+    assert verdicts == ["answered", "answered", "disputed", "answered", "related", "nothing"]
 
 
 def test_a_shared_link_gets_the_whole_page_and_htmx_only_the_result(member):

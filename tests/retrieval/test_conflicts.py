@@ -58,6 +58,31 @@ def test_true_facts_do_not_retire_each_other(ledger, subject, first, second):
     assert reply.conflicts == []
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The container listens on port 8080.", "The container listens on port 9090."),
+        ("The interest rate is 4%.", "The interest rate is 5%."),
+        ("The relay listens on 127.0.0.1:8080.", "The relay listens on 10.2.3.4:9090."),
+        ("The relay uses port 3479 without TLS.", "The relay uses port 5000 without TLS."),
+        ("Maintenance mode is on.", "Maintenance mode is off."),
+        ("Take the pills before meals.", "Take the pills after meals."),
+        ("The freezer is at -18 degrees.", "The freezer is at 18 degrees."),
+    ],
+)
+def test_another_value_conflicts(ledger, first, second):
+    remember(ledger, first, subject="topic")
+    assert len(write(ledger, second, subject="topic").conflicts) == 1
+
+
+def test_no_number_of_drafts_hides_a_dispute(ledger):
+    for port in (3479, 5000):
+        remember(ledger, f"The relay listens on port {port}.", subject="relay", **TRUSTED)
+    for port in range(700, 715):
+        remember(ledger, f"The relay listens on port {port}.", subject="relay", confidence=0)
+    assert ask(ledger, "relay port").verdict == "disputed"
+
+
 def test_a_verified_memory_is_served_in_place_of_the_draft_that_matched(ledger):
     oslo = remember(ledger, "Ana lives in Oslo.", **HOME, **TRUSTED)
     rome = remember(ledger, "Ana lives in Rome.", **HOME)

@@ -9,6 +9,11 @@ from memory.retrieval import RecallRequest, explain, recall
 from tests.ledgers import TRUSTED, ask, remember
 
 
+@pytest.fixture
+def ledger(ledger_of_each_profile):
+    return ledger_of_each_profile
+
+
 @pytest.mark.parametrize(
     ("filters", "expected"),
     [

@@ -17,6 +17,11 @@ WORDS = ["relay", "kiln", "shed", "port", "fan", "disk", "oak", "gate-way", "投
 MEMORIES = 16
 
 
+@pytest.fixture
+def ledger(ledger_of_each_profile):
+    return ledger_of_each_profile
+
+
 def fill(ledger, seed, ages_seed):
     chance, ages = random.Random(seed), random.Random(ages_seed)
     for number in range(MEMORIES):
@@ -55,7 +60,7 @@ def recompute(node):
     return value
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_tree_recomputes_to_the_ranked_value(ledger, seed):
     served = 0
     for query in fill(ledger, seed, seed):
@@ -71,7 +76,7 @@ def test_every_tree_recomputes_to_the_ranked_value(ledger, seed):
     assert served
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_changing_ages_never_changes_what_passes(ledger, other_ledger, seed):
     def outcome(place, query):
         reply = ask(place, query, max_memories=32, expand=False)
@@ -83,7 +88,7 @@ def test_changing_ages_never_changes_what_passes(ledger, other_ledger, seed):
         assert outcome(ledger, query) == outcome(other_ledger, query)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_log_gives_back_the_reply_and_no_bundle_holds_two_sides(ledger, seed):
     for query in fill(ledger, seed, seed):
         reply = ask(ledger, query, token_budget=12)

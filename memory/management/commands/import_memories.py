@@ -2,7 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
+from memory.retrieval.index_cache import ready_index
+from memory.retrieval.settings import RecallSettings
 from memory.transfer import import_memories
 
 
@@ -16,6 +19,10 @@ class Command(LedgerCommand):
 
     def handle(self, *, file: str, ledger: str, dry_run: bool, **options: Any) -> None:
         summary = import_memories(file, ledger, dry_run=dry_run)
+        if not dry_run:
+            # Embed now, so that the first recall does not have to.
+            imported = get_ledger(ledger)
+            ready_index(imported, RecallSettings.parse(imported.settings))
         verb = "Would import" if dry_run else "Imported"
         self.stdout.write(f"{verb} into {ledger}: {summary.new} new, {summary.duplicates} already there.")
         if summary.personal:

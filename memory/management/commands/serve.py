@@ -11,6 +11,7 @@ from django.db import connections
 
 from memory import demo
 from memory.management.base import LedgerCommand
+from memory.retrieval.warming import warm_up
 
 FIRST_USER = "admin"
 EVERY_INTERFACE = {"0.0.0.0", "::"}
@@ -27,8 +28,10 @@ class Command(LedgerCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         # First, so that a busy port does not use up the one showing of the password.
         listener = _listen(host, port)
+        # The demo is stored without waiting for the models; warming up embeds it.
         if options["demo"]:
             demo.load_demo()
+        warm_up()
         name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
 

@@ -1,0 +1,25 @@
+"""Semantic relevance: the fitted probability that a memory answers."""
+
+from memory.retrieval.assessment import Assessment, Check
+from memory.retrieval.index import Entry
+from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.semantic.lacking import what_it_lacks
+from memory.retrieval.semantic.meaning import Meaning
+from memory.retrieval.semantic.signals import measure_signals
+
+# Of memories that fail, those at least this close in meaning are listed as related.
+NEAR_COSINE = 0.35
+
+
+def assess(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> Assessment:
+    signals, span = measure_signals(inquiry, meaning, entry)
+    relevance = meaning.models.gate.probability(signals)
+    check = Check.at_least("min_answer_probability", relevance.value, inquiry.settings.min_answer_probability)
+    if check.passed:
+        reason = f"It answers with probability {check.value:.2f} and passed the gate."
+        return Assessment(relevance, (check,), reason, lacks="", near=True, span=span)
+
+    lacks = what_it_lacks(inquiry.question, entry)
+    odds = f"answers with probability {check.value:.2f} where the gate needs {check.threshold:.2f}"
+    reason = f"It {lacks}, and {odds}."
+    return Assessment(relevance, (check,), reason, lacks, near=signals["cosine"] >= NEAR_COSINE)

@@ -1,0 +1,63 @@
+"""The reader's word on whether two memories under one subject disagree."""
+
+import hashlib
+
+import numpy as np
+
+from memory.retrieval.index import Entry, Index, Mask
+from memory.retrieval.semantic.models import Models
+from memory.text.disagreement import takes_many_values
+from memory.text.foreign import is_foreign
+from memory.text.passages import LEFT_WHOLE
+
+NEAREST_READ = 3
+MIN_COSINE = 0.65
+# The margin that makes a conflict. A false one withholds true memories, so a pair that the
+# word rule does not also flag needs more.
+MARGIN_WITH_THE_WORDS, MARGIN_ALONE = -1.0, 2.5
+MARGINS_KEPT = 100_000
+
+# By digest, so that a forgotten memory's text does not stay behind in it.
+_margins: dict[bytes, float] = {}
+
+
+def can_judge(index: Index, entry: Entry, models: Models) -> bool:
+    content = entry.memory.content
+    readable = index.language == "english" and not is_foreign(content, models.embedder.dictionary)
+    return readable and len(content) <= LEFT_WHOLE
+
+
+def contradicted_by_meaning(
+    index: Index, entry: Entry, peers: Mask, by_words: list[Entry], models: Models
+) -> list[Entry]:
+    """Those of `by_words` that the reader does not clear, and near peers that it is sure of."""
+    rivals = [
+        peer
+        for peer in by_words
+        if not can_judge(index, peer, models) or _margin(entry, peer, models) >= MARGIN_WITH_THE_WORDS
+    ]
+    return rivals + [
+        peer
+        for peer in _nearest(index, entry, peers)
+        if can_judge(index, peer, models)
+        and not takes_many_values(entry.memory.content, peer.memory.content)
+        and _margin(entry, peer, models) >= MARGIN_ALONE
+    ]
+
+
+def _nearest(index: Index, entry: Entry, peers: Mask) -> list[Entry]:
+    slots = np.flatnonzero(peers)
+    cosines = index.vectors.cosines(index.vectors.of(index.slots[entry.memory.id])[0], among=peers)[slots]
+    nearest = np.argsort(-cosines, kind="stable")[:NEAREST_READ]
+    return [index.entries[slot] for slot in slots[nearest[cosines[nearest] >= MIN_COSINE]].tolist()]
+
+
+def _margin(first: Entry, second: Entry, models: Models) -> float:
+    subject = min(first.memory.subject, second.memory.subject)
+    texts = sorted([first.memory.content, second.memory.content])
+    key = hashlib.sha256("\0".join([subject, *texts]).encode()).digest()
+    if (margin := _margins.get(key)) is None:
+        if len(_margins) >= MARGINS_KEPT:
+            _margins.clear()
+        margin = _margins[key] = models.reader.conflict_margin(subject, *texts)
+    return margin

@@ -1,0 +1,78 @@
+"""What the gate weighs. Nothing here knows a memory's age."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from memory.encoders.embedder import Vectors
+from memory.encoders.reader import Reading
+from memory.retrieval.index import Entry
+from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.lexical import alignment
+from memory.retrieval.semantic.meaning import CLOSEST_KEPT, Meaning
+from memory.retrieval.vector_store import passages_of
+from memory.text.passages import Span, windows
+from memory.text.terms import terms_of
+
+WINDOWS_READ = 2
+# Among a handful of memories the fourth closest is far off whatever is asked, so this stands in.
+NEUTRAL_LEAD = 0.1
+
+
+@dataclass(frozen=True)
+class Signal:
+    label: str
+    # Whether more of it speaks for (1) or against (-1) the memory. Fitting is held to this.
+    direction: int
+    knots: tuple[float, ...]
+
+
+SIGNALS = {
+    "reader": Signal("The reader's margin", 1, (-8, -4, -2, 0, 2, 4, 7)),
+    "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3)),
+    "lag": Signal("Behind the closest memory by", -1, (0, 0.05, 0.15, 0.4)),
+    "lead": Signal("Ahead of the fourth closest by", 1, (-0.1, 0, 0.15, 0.4)),
+    "elsewhere": Signal("Terms that only others have", -1, (0, 0.2, 0.5, 1)),
+}
+
+
+def measure_signals(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> tuple[dict[str, float], Span]:
+    """The signals, and the span of the content that comes closest to answering."""
+    question = inquiry.question
+    cosines = _vectors_of(inquiry, meaning, entry) @ meaning.vector
+    reading, cosine = _read_best_windows(inquiry, meaning, entry, cosines), float(cosines.max())
+    signals = {
+        "reader": reading.margin,
+        "cosine": cosine,
+        "lag": max([cosine, *meaning.closest]) - cosine,
+        "lead": cosine - meaning.closest[3] if len(meaning.closest) == CLOSEST_KEPT else NEUTRAL_LEAD,
+        # The mark of a question about someone or something else that the ledger also knows.
+        "elsewhere": max(question.known_share - alignment(question, entry), 0),
+    }
+    return signals, reading.span
+
+
+def _vectors_of(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> Vectors:
+    index = inquiry.view.index
+    slot = index.slots.get(entry.memory.id)
+    # A retired memory is not in the index, but can still be explained.
+    return (
+        meaning.models.embedder.embed(passages_of(entry.memory)) if slot is None else index.vectors.of(slot)
+    )
+
+
+def _read_best_windows(inquiry: Inquiry, meaning: Meaning, entry: Entry, cosines: Vectors) -> Reading:
+    memory, spans = entry.memory, windows(entry.memory.content)
+    if len(spans) > WINDOWS_READ:
+        weights = inquiry.question.weights
+        held = [terms_of(memory.content[start:end], "english") for start, end in spans]
+        covered = np.array([sum(weights.get(term, 0) for term in terms) for terms in held])
+        # The rest of a window blurs its vector, so the words asked for count for more here.
+        promise = cosines + covered / sum(weights.values())
+        spans = [spans[place] for place in np.argsort(-promise, kind="stable")[:WINDOWS_READ]]
+
+    readings = []
+    for start, end in spans:
+        reading = meaning.models.reader.read(meaning.text, memory.subject, memory.content[start:end])
+        readings.append(Reading(reading.margin, (start + reading.span[0], start + reading.span[1])))
+    return max(readings, key=lambda reading: reading.margin)

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def ledger(semantic_ledger):
+    return semantic_ledger
