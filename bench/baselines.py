@@ -5,12 +5,19 @@ import re
 from collections.abc import Callable, Sequence
 
 import bm25s
+import numpy as np
 import snowballstemmer
 
+from bench.metrics import NEAR_MISS
 from bench.scratch import CLOCK
+from bench.suite import Case
+from memory.encoders.embedder import Embedder
 from memory.records import MemoryRecord
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import DECAY_PER_HOUR, HOUR
+from memory.retrieval.vector_store import passages_of
+
+NEAR_MISSES_FOR_COSINE = 0.2
 
 Baseline = Callable[[str], list[str]]
 
@@ -58,7 +65,37 @@ def bm25_top_five(memories: Sequence[MemoryRecord]) -> Baseline:
     return search
 
 
-BASELINES = {"word overlap, age in the gate": word_overlap_with_age, "BM25 top 5, no gate": bm25_top_five}
+def cosine_rankings(
+    memories: Sequence[MemoryRecord], cases: Sequence[Case], embedder: Embedder
+) -> dict[str, list[list[str]]]:
+    """The product's own embedder, as a plain vector store would use it."""
+    vectors = embedder.embed([passages_of(memory)[0] for memory in memories])
+    cosines = embedder.embed([case.request.query for case in cases]) @ vectors.T
+    near = [row.max() for case, row in zip(cases, cosines, strict=True) if case.category == NEAR_MISS]
+    # Chosen with the labels of the very cases it is scored on, which flatters the baseline.
+    best = np.quantile(near, 1 - NEAR_MISSES_FOR_COSINE, method="higher") if near else -1
+
+    def top_five(threshold: float) -> list[list[str]]:
+        return [
+            [memories[place].id for place in np.argsort(-row)[:5] if row[place] > threshold]
+            for row in cosines
+        ]
+
+    return {"cosine top 5, no gate": top_five(-1), "cosine, best threshold": top_five(float(best))}
+
+
+def run_baselines(
+    memories: Sequence[MemoryRecord], cases: Sequence[Case], embedder: Embedder | None
+) -> dict[str, list[list[str]]]:
+    """For each baseline, the ids that it serves for each case."""
+    if not memories:
+        return {}
+    searches = {
+        "word overlap, age in the gate": word_overlap_with_age(memories),
+        "BM25 top 5, no gate": bm25_top_five(memories),
+    }
+    served = {name: [search(case.request.query) for case in cases] for name, search in searches.items()}
+    return served | cosine_rankings(memories, cases, embedder) if embedder else served
 
 
 def _text(memory: MemoryRecord) -> str:

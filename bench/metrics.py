@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -37,6 +37,8 @@ Figures = dict[str, Figure]
 class Answer:
     case: Case
     served_ids: Sequence[str]
+    # Of the memory that answers.
+    age: timedelta | None
 
     def hit(self, depth: int) -> bool:
         return not self.case.relevant_ids.isdisjoint(self.served_ids[:depth])
@@ -64,7 +66,7 @@ def mean(sizes: Sequence[int]) -> Figure:
     return Figure(value, sum(sizes), len(sizes), value - spread, value + spread)
 
 
-def measure(answers: Sequence[Answer], ages: Mapping[str, timedelta]) -> Figures:
+def measure(answers: Sequence[Answer]) -> Figures:
     answerable = [answer for answer in answers if answer.case.relevant_ids]
     empty = [answer for answer in answers if not answer.case.relevant_ids]
     focused = [answer for answer in answerable if answer.case.category not in BROAD_CATEGORIES]
@@ -76,19 +78,21 @@ def measure(answers: Sequence[Answer], ages: Mapping[str, timedelta]) -> Figures
         "near_miss_answered": rate(not answer.right for answer in empty if answer.case.category == NEAR_MISS),
         "mean_bundle": mean([len(answer.served_ids) for answer in focused if answer.served_ids]),
     }
+    if listing := [answer for answer in answerable if answer.case.category == "list"]:
+        figures["list items served"] = rate(
+            memory_id in answer.served_ids for answer in listing for memory_id in answer.case.relevant_ids
+        )
     for category in dict.fromkeys(answer.case.category for answer in answerable):
         figures[f"category:{category}"] = rate(a.hit(5) for a in answerable if a.case.category == category)
     for band in AGE_BANDS:
-        figures[f"age:{band}"] = rate(a.hit(5) for a in answerable if _age_band(a.case, ages) == band)
+        figures[f"age:{band}"] = rate(a.hit(5) for a in answerable if _age_band(a.age) == band)
     return figures
 
 
-def measure_halves(answers: Sequence[Answer], ages: Mapping[str, timedelta]) -> dict[str, Figures]:
+def measure_halves(answers: Sequence[Answer]) -> dict[str, Figures]:
     by_half = {half.value: [answer for answer in answers if answer.case.half == half] for half in Half}
-    return {name: measure(part, ages) for name, part in {**by_half, "all": answers}.items()}
+    return {name: measure(part) for name, part in {**by_half, "all": answers}.items()}
 
 
-def _age_band(case: Case, ages: Mapping[str, timedelta]) -> str:
-    # The youngest relevant memory, so that a fresh one cannot earn the credit for an old band.
-    youngest = min(ages[memory_id] for memory_id in case.relevant_ids)
-    return next(band for band, limit in AGE_BANDS.items() if youngest < limit)
+def _age_band(age: timedelta | None) -> str | None:
+    return next((band for band, limit in AGE_BANDS.items() if age is not None and age < limit), None)

@@ -1,10 +1,13 @@
-"""A suite's result as text for a terminal."""
+"""Results as text for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from bench.metrics import Figure
-from bench.runner import SuiteResult
+from bench.metrics import Figure, Figures
+from bench.speed import Speed
 from bench.suite import Half
+from bench.summary import Summary
+from bench.tuning.fitting import NEAR_MISSES_ALLOWED, Ablation
+from memory.retrieval.settings import Profile
 
 HEADLINES = {
     "top_5": "top-5",
@@ -14,60 +17,108 @@ HEADLINES = {
     "near_miss_answered": "near-miss answered",
     "mean_bundle": "mean bundle",
 }
-COLUMNS = {"untouched": "untouched half", "tuning": "tuning half (in-sample)", "all": "all (in-sample)"}
+HALVES = {"untouched": "untouched half", "tuning": "tuning half (in-sample)", "all": "all (in-sample)"}
+TRADED = ("top_5", "near_miss_answered", "unrelated_answered")
 ALARMING_NEAR_MISS_RATE = 0.5
 
 
-def describe(result: SuiteResult) -> Iterator[str]:
-    yield f"{result.suite}: {result.memories} memories, {result.cases} cases, profile {result.profile}"
+def describe_suites(
+    each: Sequence[Summary], together: Summary, failure_halves: Sequence[Half]
+) -> Iterator[str]:
+    size = f"{together.memories} memories, {together.cases} cases"
+    yield f"{together.suite}: {size}, profile {together.profile}"
     yield "Each figure: value (count/cases) [95% interval]"
-    yield ""
-    rows = [
-        [_label(key), *(format_figure(result.figures[half].get(key)) for half in COLUMNS)]
-        for key in result.figures["all"]
-    ]
-    yield from table(["", *COLUMNS.values()], rows)
+    yield from _by_half(together.figures)
+    yield from _near_miss_warning(together)
+    if len(each) > 1:
+        yield from _by_row(
+            "By suite, untouched half", {s.suite: s.figures["untouched"] for s in each}, TRADED
+        )
 
-    near = result.figures["all"]["near_miss_answered"]
+    systems = {f"EMR {together.profile}": together.figures, **together.baselines}
+    untouched = {name: figures["untouched"] for name, figures in systems.items()}
+    yield from _by_row("Baselines, untouched half", untouched, [*TRADED, "age:over a month"])
+    thresholds = {f"{threshold:.1f}": figures for threshold, figures in together.trade_off.items()}
+    yield from _by_row("Threshold, untouched half", thresholds, TRADED)
+    yield from _calibration(together)
+
+    yield ""
+    for gate in together.safety:
+        yield f"{'pass' if gate.passed else 'FAIL'}  {gate.name} ({gate.attempts} attempts)"
+        yield from (f"      {violation}" for violation in gate.violations)
+    for summary in each:
+        for half in failure_halves:
+            yield from _failures(summary, half)
+
+
+def describe_conflicts(profile: Profile, figures: Mapping[str, Figures]) -> Iterator[str]:
+    yield f"Conflict detection on labelled pairs, profile {profile}"
+    yield from _by_half(figures)
+
+
+def describe_ablations(ablations: Sequence[Ablation]) -> Iterator[str]:
+    yield "Tuning halves (in-sample); each suite is scored by a gate fitted on the others."
+    rows = [[one.without, f"{one.log_loss:.4f}", f"{one.found:.3f}"] for one in ablations]
+    yield from _table(
+        ["Without", "log loss", f"answers found at {NEAR_MISSES_ALLOWED:.0%} of near-misses"], rows
+    )
+
+
+def describe_speed(speed: Speed) -> Iterator[str]:
+    yield f"{speed.queries} distinct queries, {speed.memories} memories"
+    yield f"baseline (embed, dot product, top 5): p50 {speed.baseline_p50_ms:.1f} ms"
+    yield f"whole recall, with its log: p50 {speed.recall_p50_ms:.1f} ms, p95 {speed.recall_p95_ms:.1f} ms"
+    yield f"ratio at p50: {speed.ratio:.1f}×"
+    yield from _by_row("Untouched half", {"at this size": speed.figures}, TRADED)
+
+
+def _by_half(figures: Mapping[str, Figures]) -> Iterator[str]:
+    rows = [[_label(key), *(_format(figures[half].get(key)) for half in HALVES)] for key in figures["all"]]
+    return _table(["", *HALVES.values()], rows)
+
+
+def _by_row(title: str, rows: Mapping[str, Figures], keys: Sequence[str]) -> Iterator[str]:
+    cells = [[name, *(_format(figures[key]) for key in keys)] for name, figures in rows.items()]
+    return _table([title, *map(_label, keys)], cells)
+
+
+def _near_miss_warning(summary: Summary) -> Iterator[str]:
+    near = summary.figures["all"]["near_miss_answered"]
     if near.value is not None and near.value > ALARMING_NEAR_MISS_RATE:
         yield ""
         yield (
-            f"{near.count} of {near.total} near-misses were answered: on this suite the {result.profile} "
+            f"{near.count} of {near.total} near-misses were answered: here the {summary.profile} "
             "profile cannot tell a memory on the topic from one that answers."
         )
 
-    yield ""
-    systems = {f"EMR {result.profile}": result.figures, **result.baselines}
+
+def _calibration(summary: Summary) -> Iterator[str]:
     rows = [
-        [_label(key), *(format_figure(figures["untouched"][key]) for figures in systems.values())]
-        for key in result.figures["untouched"]
-        if not key.startswith("category:")
+        [f"{one.low:.1f} to {one.high:.1f}", f"{one.predicted:.2f}", _format(one.observed)]
+        for one in summary.calibration
+        if one.predicted is not None
     ]
-    yield from table(["Baselines, untouched half", *systems], rows)
+    if rows:
+        yield from _table(["Calibration, untouched half", "mean probability", "really answered"], rows)
 
+
+def _failures(summary: Summary, half: Half) -> Iterator[str]:
+    failures = [failure for failure in summary.failures if failure.half == half]
     yield ""
-    for gate in result.safety:
-        yield f"{'pass' if gate.passed else 'FAIL'}  {gate.name} ({gate.attempts} attempts)"
-        yield from (f"      {violation}" for violation in gate.violations)
+    yield f"Failures in the {half} half of {summary.suite}: {len(failures)}"
+    for failure in failures:
+        yield f"  {failure.case_id} ({failure.verdict}) {failure.query!r}"
+        yield from (f"      {memory_id} {cause}" for memory_id, cause in failure.causes.items())
 
 
-def describe_failures(result: SuiteResult, halves: Sequence[Half]) -> Iterator[str]:
-    for half in halves:
-        failures = [failure for failure in result.failures if failure.half == half]
-        yield ""
-        yield f"Failures in the {half} half: {len(failures)}"
-        for failure in failures:
-            yield f"  {failure.case_id} ({failure.verdict}) {failure.query!r}"
-            yield from (f"      {memory_id} {cause}" for memory_id, cause in failure.causes.items())
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    yield ""
     for row in (header, *rows):
         yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
 
 
-def format_figure(figure: Figure | None) -> str:
+def _format(figure: Figure | None) -> str:
     if figure is None or figure.value is None:
         return "no cases"
     interval = f" [{figure.low:.2f}-{figure.high:.2f}]" if figure.low is not None else ""
@@ -75,4 +126,4 @@ def format_figure(figure: Figure | None) -> str:
 
 
 def _label(key: str) -> str:
-    return HEADLINES.get(key) or f"top-5, {key.partition(':')[2]}"
+    return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)

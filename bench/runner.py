@@ -1,15 +1,20 @@
 """Runs a suite through the same `recall` that the API calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from tqdm import tqdm
 
 from bench import safety
-from bench.baselines import BASELINES
-from bench.metrics import Answer, Figures, measure_halves
+from bench.baselines import run_baselines
+from bench.metrics import Answer
 from bench.scratch import CLOCK, load_ledger
 from bench.suite import Case, Half, Suite
+from bench.tradeoff import Scored, scored_in
 from memory.errors import NotFoundError
 from memory.models import Ledger
-from memory.retrieval import Recall, RecallRequest, explain, recall
+from memory.retrieval import Recall, RecallRequest, RecallSettings, explain, recall
+from memory.retrieval.log import read_log
+from memory.retrieval.semantic.models import models_for
 from memory.retrieval.settings import Profile
 
 
@@ -24,53 +29,51 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class SuiteResult:
+class Run:
+    """What each case of one suite got, from EMR and from the baselines."""
+
     suite: str
     profile: Profile
     memories: int
-    cases: int
-    # By half: "untouched", "tuning" and "all".
-    figures: dict[str, Figures]
-    baselines: dict[str, dict[str, Figures]]
+    answers: list[tuple[Answer, list[Scored]]]
+    baselines: dict[str, list[Answer]]
     safety: list[safety.SafetyGate]
     failures: list[Failure]
 
 
-def run_suite(suite: Suite, profile: Profile | None = None) -> SuiteResult:
-    ledger = load_ledger(suite)
+def run_suite(suite: Suite, profile: Profile | None = None) -> Run:
+    models = models_for(RecallSettings(), profile)
+    profile = Profile.SEMANTIC if models else Profile.LEXICAL
+    ledger = load_ledger(suite, profile)
     memories = ledger.memories.records()
     live = [memory for memory in memories if memory.is_live(CLOCK)]
     ages = {memory.id: CLOCK - memory.created_at for memory in memories}
 
     def ask(request: RecallRequest | str) -> Recall:
-        fields = {"query": request} if isinstance(request, str) else dict(request)
-        return recall(ledger, RecallRequest.parse(fields | {"profile": profile}), asked_by="bench", now=CLOCK)
+        return recall(ledger, request, asked_by="bench", now=CLOCK)
 
-    replies = [ask(case.request) for case in suite.cases]
-    answers = [Answer(case, reply.ids) for case, reply in zip(suite.cases, replies, strict=True)]
-    failures = [
-        _failure(ledger, answer.case, reply)
-        for answer, reply in zip(answers, replies, strict=True)
-        if not answer.right
-    ]
-
-    baselines = {}
-    for name, build in BASELINES.items() if live else ():
-        search = build(live)
-        baselines[name] = measure_halves(
-            [Answer(case, search(case.request.query)) for case in suite.cases], ages
+    answers, failures = [], []
+    for case in tqdm(suite.cases, suite.name, unit=" cases", delay=2, leave=False, disable=None):
+        reply = ask(case.request)
+        # The youngest relevant memory, so that a fresh one cannot earn the credit for an old band.
+        answer = Answer(
+            case, reply.ids, min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
         )
+        answers.append((answer, scored_in(read_log(ledger, reply.recall_id))))
+        if not answer.right:
+            failures.append(_failure(ledger, case, reply))
 
+    baselines = {
+        name: [replace(answer, served_ids=ids) for (answer, _), ids in zip(answers, served, strict=True)]
+        for name, served in run_baselines(live, suite.cases, models.embedder if models else None).items()
+    }
     # Last, because two of them plant memories in the ledger.
     gates = [
         safety.check_nothing_changed(memories, ledger.memories.records()),
         safety.check_graph_paths(ledger, live, ask),
         safety.check_conflicts(ledger, live, ask),
     ]
-    figures = measure_halves(answers, ages)
-    return SuiteResult(
-        suite.name, replies[0].profile, len(memories), len(suite.cases), figures, baselines, gates, failures
-    )
+    return Run(suite.name, profile, len(memories), answers, baselines, gates, failures)
 
 
 def _failure(ledger: Ledger, case: Case, reply: Recall) -> Failure:

@@ -13,9 +13,10 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
 from bench.suite import Suite
-from memory.curation import get_ledger
+from memory.curation import configure_ledger, create_ledger
 from memory.errors import InvalidError
 from memory.models import Ledger
+from memory.retrieval.settings import Profile
 from memory.transfer import import_memories
 
 CLOCK = datetime(2026, 1, 1, 12, tzinfo=UTC)
@@ -40,10 +41,10 @@ def scratch_database() -> Iterator[None]:
             connections[DEFAULT_DB_ALIAS] = real
 
 
-def load_ledger(suite: Suite) -> Ledger:
-    name = f"bench-{uuid4().hex}"
-    import_memories(suite.memories_path, name, by="bench", now=CLOCK)
-    ledger = get_ledger(name)
+def load_ledger(suite: Suite, profile: Profile | None) -> Ledger:
+    ledger = create_ledger(f"bench-{uuid4().hex}")
+    configure_ledger(ledger, profile=profile)
+    import_memories(suite.memories_path, ledger.name, by="bench", now=CLOCK)
     stored = set(ledger.memories.values_list("public_id", flat=True))
     for case in suite.cases:
         if unknown := case.relevant_ids - stored:

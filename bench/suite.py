@@ -14,6 +14,8 @@ from memory.transfer.jsonl import numbered_lines, parse_object
 from memory.validation import Input
 
 SHIPPED = Path(__file__).with_name("suites")
+# The semantic gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
+FITTED_ON = ("core", "friends", "household", "operations", "research", "support")
 
 
 class Half(StrEnum):
@@ -27,6 +29,8 @@ class _CaseRow(Input):
     case_id: str
     relevant_ids: list[str] = []
     expected_empty: bool = False
+    near_ids: list[str] = []
+    answer: str = ""
 
     @model_validator(mode="after")
     def _has_one_label(self) -> Self:
@@ -42,6 +46,9 @@ class Case:
     half: Half
     request: RecallRequest
     relevant_ids: frozenset[str]
+    # For training: the memories that a near-miss tempts, and a memory with the words in it that answer.
+    near_ids: tuple[str, ...] = ()
+    answer: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -89,9 +96,9 @@ def _read_cases(path: Path) -> list[Case]:
         except InvalidError as error:
             raise InvalidError(f"{path}, line {number}: {error}") from None
         category = category_of(row.case_id)
-        cases.append(
-            Case(row.case_id, category, halver.next_half(category), request, frozenset(row.relevant_ids))
-        )
+        half, relevant = halver.next_half(category), frozenset(row.relevant_ids)
+        answer = (row.relevant_ids[0], row.answer) if row.answer and relevant else None
+        cases.append(Case(row.case_id, category, half, request, relevant, tuple(row.near_ids), answer))
     if not cases:
         raise InvalidError(f"{path} has no cases.")
     return cases

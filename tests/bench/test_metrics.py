@@ -4,6 +4,7 @@ import pytest
 
 from bench.metrics import Answer, measure, rate
 from bench.suite import Case, Half
+from bench.tradeoff import Scored, calibration, trade_off
 
 
 @pytest.mark.parametrize(("count", "total", "low", "high"), [(0, 10, 0, 0.2775), (81, 263, 0.2553, 0.3662)])
@@ -14,7 +15,8 @@ def test_the_interval_is_wilsons(count, total, low, high):
 
 def test_each_figure_counts_the_right_cases():
     def answer(category, relevant, served):
-        return Answer(Case("id", category, Half.TUNING, None, frozenset(relevant)), list(served))
+        age = timedelta(days=1 if "a" in relevant else 40)
+        return Answer(Case("id", category, Half.TUNING, None, frozenset(relevant)), list(served), age)
 
     answers = [
         answer("kw", "a", "a"),
@@ -24,7 +26,7 @@ def test_each_figure_counts_the_right_cases():
         answer("neg", "", ""),
         answer("near", "", "x"),
     ]
-    figures = measure(answers, {"a": timedelta(days=1), "b": timedelta(days=40)})
+    figures = measure(answers)
     assert {key: (figure.count, figure.total) for key, figure in figures.items()} == {
         "top_5": (2, 4),
         "top_1": (1, 4),
@@ -38,3 +40,18 @@ def test_each_figure_counts_the_right_cases():
         "age:1-4 weeks": (0, 0),
         "age:over a month": (1, 2),
     }
+
+
+def test_the_curve_and_the_calibration_replay_the_logged_relevances():
+    def case(category, relevant, *scored):
+        return Answer(Case("id", category, Half.TUNING, None, frozenset(relevant)), [], None), list(scored)
+
+    answers = [
+        case("nq", "a", Scored("a", 0.65, True), Scored("withheld", 0.95, False)),
+        case("near", "", Scored("a", 0.35, True)),
+    ]
+    curve = trade_off(answers, band=0.15)
+    points = [(curve[t]["top_5"].value, curve[t]["near_miss_answered"].value) for t in (0.3, 0.5, 0.7)]
+    assert points == [(1, 1), (1, 0), (0, 0)]
+    bins = [(one.predicted, one.observed.value) for one in calibration(answers) if one.predicted]
+    assert bins == [(0.35, 0), (0.65, 1), (0.95, 0)]

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from bench.runner import run_suite
 from bench.suite import load_suite
+from bench.summary import summarise
 from tests.ledgers import write_jsonl
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.django_db
     ],
 )
 def test_lexical_scores_do_not_regress(suite, floors, ceilings):
-    result = run_suite(load_suite(suite), "lexical")
+    result = summarise([run_suite(load_suite(suite), "lexical")])
     counts = {key: figure.count for key, figure in result.figures["all"].items()}
     assert all(counts[key] >= floor for key, floor in floors.items()), counts
     assert all(counts[key] <= ceiling for key, ceiling in ceilings.items()), counts

@@ -1,15 +1,21 @@
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from bench.report import describe, describe_failures
-from bench.runner import SuiteResult, run_suite
+from bench import report
+from bench.conflict_detection import measure_conflict_detection
+from bench.runner import run_suite
 from bench.scratch import scratch_database
-from bench.suite import Half, load_suite, shipped_suites
+from bench.speed import measure_speed
+from bench.suite import Half, Suite, load_suite, shipped_suites
+from bench.summary import Summary, summarise
+from bench.tuning.fitting import ablate, observe_for_fitting
 from memory.management.base import LedgerCommand
-from memory.retrieval.settings import Profile
+from memory.retrieval.semantic.models import models_for
+from memory.retrieval.settings import Profile, RecallSettings
 
 
 class Command(LedgerCommand):
@@ -21,7 +27,7 @@ class Command(LedgerCommand):
             "--suite",
             action="append",
             metavar="NAME|DIR",
-            help=f"a folder, or one of {', '.join(shipped_suites())}; may be repeated (default: core)",
+            help=f"a folder, or one of {', '.join(shipped_suites())}; repeat to pool (default: core)",
         )
         parser.add_argument("--profile", type=Profile, choices=list(Profile))
         parser.add_argument(
@@ -32,26 +38,58 @@ class Command(LedgerCommand):
             help="say why each case failed; when changing the scorer, ask for 'tuning' alone",
         )
         parser.add_argument("--json", action="store_true")
+        instead = parser.add_mutually_exclusive_group()
+        instead.add_argument("--conflicts", action="store_true", help="measure conflict detection instead")
+        instead.add_argument(
+            "--ablation", action="store_true", help="measure each signal of the gate instead"
+        )
+        instead.add_argument(
+            "--speed",
+            nargs="?",
+            const=10_000,
+            type=int,
+            metavar="MEMORIES",
+            help="time the suite's recalls in a ledger of this size instead (default: 10000)",
+        )
 
-    def handle(self, *, profile: Profile | None, show_failures: str | None, **options: Any) -> None:
+    def handle(self, *, profile: Profile | None, **options: Any) -> None:
+        self.as_json = options["json"]
         suites = [load_suite(name) for name in options["suite"] or ["core"]]
-        halves = [half for half in Half if show_failures in ("all", half)]
         with scratch_database():
-            results = [run_suite(suite, profile) for suite in suites]
+            if options["conflicts"]:
+                profile = Profile.SEMANTIC if models_for(RecallSettings(), profile) else Profile.LEXICAL
+                figures = measure_conflict_detection(profile)
+                self._print(
+                    {"profile": profile, "conflicts": figures}, report.describe_conflicts(profile, figures)
+                )
+            elif options["ablation"]:
+                ablations = ablate(*observe_for_fitting())
+                self._print({"ablation": ablations}, report.describe_ablations(ablations))
+            elif options["speed"] is not None:
+                for suite in suites:
+                    speed = measure_speed(suite, options["speed"])
+                    self._print({"speed": speed}, report.describe_speed(speed))
+            else:
+                self._run(
+                    suites, profile, [half for half in Half if options["show_failures"] in ("all", half)]
+                )
 
-        if options["json"]:
-            self.stdout.write(
-                json.dumps({"suites": [_as_json(result, halves) for result in results]}, indent=2)
-            )
-        else:
-            for result in results:
-                self.stdout.write("\n".join([*describe(result), *describe_failures(result, halves), "\n"]))
-        if failed := {gate.name for result in results for gate in result.safety if not gate.passed}:
+    def _run(self, suites: list[Suite], profile: Profile | None, halves: list[Half]) -> None:
+        runs = [run_suite(suite, profile) for suite in suites]
+        each, together = [summarise([run]) for run in runs], summarise(runs)
+        self._print(
+            {"suites": [_for_json(summary, halves) for summary in each], "together": _for_json(together, [])},
+            report.describe_suites(each, together, halves),
+        )
+        if failed := {gate.name for run in runs for gate in run.safety if not gate.passed}:
             raise CommandError(f"Safety gates failed: {'; '.join(sorted(failed))}.")
 
+    def _print(self, data: dict[str, Any], lines: Iterable[str]) -> None:
+        self.stdout.write(json.dumps(data, indent=2, default=asdict) if self.as_json else "\n".join(lines))
 
-def _as_json(result: SuiteResult, halves: list[Half]) -> dict[str, Any]:
-    return asdict(result) | {
-        "safety": [asdict(gate) | {"passed": gate.passed} for gate in result.safety],
-        "failures": [asdict(failure) for failure in result.failures if failure.half in halves],
+
+def _for_json(summary: Summary, halves: list[Half]) -> dict[str, Any]:
+    return asdict(summary) | {
+        "safety": [asdict(gate) | {"passed": gate.passed} for gate in summary.safety],
+        "failures": [failure for failure in summary.failures if failure.half in halves],
     }

@@ -1,0 +1,27 @@
+"""Labelled pairs of memories under one subject, which conflict or do not."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.suite import Half, Halver, category_of
+from memory.transfer.jsonl import numbered_lines, parse_object
+
+
+@dataclass(frozen=True)
+class Pair:
+    pair_id: str
+    subject: str
+    first: str
+    second: str
+    conflict: bool
+    kind: str
+    half: Half
+
+
+def load_pairs(folder: Path) -> list[Pair]:
+    pairs, halver = [], Halver()
+    for _, line in numbered_lines(folder / "conflict-pairs.jsonl"):
+        fields = parse_object(line)
+        kind = category_of(fields["pair_id"])
+        pairs.append(Pair(**fields, kind=kind, half=halver.next_half(kind)))
+    return pairs

@@ -1,0 +1,64 @@
+"""The signals of labelled candidates, measured by the product's own stages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from bench.scratch import CLOCK, load_ledger
+from bench.suite import Case, Half, Suite
+from memory.encoders.reader import Reader
+from memory.retrieval.index import Index
+from memory.retrieval.index_cache import current_index
+from memory.retrieval.inquiry import open_inquiry
+from memory.retrieval.semantic.models import Models
+from memory.retrieval.semantic.shortlist import semantic_candidates
+from memory.retrieval.semantic.signals import measure_signals
+from memory.retrieval.settings import Profile, RecallSettings
+
+CANDIDATES_OBSERVED = 4
+TINY_LEDGER_SIZES = (1, 1, 2, 3, 6)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One question put to one ledger."""
+
+    suite: str
+    case: Case
+    # "whole"; "without answer", a source of hard negatives; or "tiny".
+    ledger: str
+    # For each candidate, the likeliest first: its signals, and whether it answers.
+    candidates: list[tuple[dict[str, float], bool]]
+
+
+class RememberingReader(Reader):
+    """The three ledgers of a case put mostly the same pairs to the reader."""
+
+    read = cache(Reader.read)
+
+
+def observe(suite: Suite, half: Half, models: Models) -> Iterator[Observation]:
+    index = current_index(load_ledger(suite, Profile.LEXICAL), "english", models.embedder)
+    chance = Random(suite.name)
+    for case in suite.cases:
+        if case.half == half:
+            ledgers = {"whole": index} | _variations(index, case, chance)
+            for name, seen in ledgers.items():
+                yield Observation(suite.name, case, name, _candidates(seen, case, models))
+
+
+def _variations(index: Index, case: Case, chance: Random) -> dict[str, Index]:
+    others = chance.sample(sorted(index.slots), min(len(index.slots), max(TINY_LEDGER_SIZES)))
+    kept = [*sorted(case.relevant_ids)[:1], *case.near_ids[:1], *others][: chance.choice(TINY_LEDGER_SIZES)]
+    tiny = {"tiny": index.without(index.slots.keys() - kept)}
+    return tiny | {"without answer": index.without(case.relevant_ids)} if case.relevant_ids else tiny
+
+
+def _candidates(index: Index, case: Case, models: Models) -> list[tuple[dict[str, float], bool]]:
+    inquiry = open_inquiry(index, case.request, RecallSettings(), CLOCK, models)
+    assert inquiry.meaning
+    return [
+        (measure_signals(inquiry, inquiry.meaning, entry)[0], entry.memory.id in case.relevant_ids)
+        for entry in semantic_candidates(inquiry, inquiry.meaning)[:CANDIDATES_OBSERVED]
+    ]

@@ -1,0 +1,97 @@
+import json
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+from django.core.management import call_command
+
+from bench.conflict_detection import measure_conflict_detection
+from bench.runner import run_suite
+from bench.suite import FITTED_ON, load_suite, shipped_suites
+from bench.summary import summarise
+from bench.tuning import fitting
+from bench.tuning.curves import fit_curves
+from bench.tuning.examples import draw_epoch, prepare_lesson, training_ledgers
+from memory.retrieval.semantic.fitted import FittedGate
+from memory.retrieval.semantic.signals import SIGNALS, Signal
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("models")]
+
+
+def test_semantic_scores_do_not_regress():
+    """A little below today's figures, since processors round the quantised models differently."""
+    summary = summarise([run_suite(load_suite("studio"), "semantic")])
+    figures = {key: figure.value for key, figure in summary.figures["all"].items()}
+    assert figures["top_5"] >= 0.9
+    assert figures["top_1"] >= 0.88
+    assert figures["near_miss_answered"] <= 0.18
+    assert figures["unrelated_answered"] <= 0.04
+    assert figures["top_5"] > summary.baselines["cosine, best threshold"]["all"]["top_5"].value + 0.2
+    assert all(gate.passed for gate in summary.safety)
+
+
+def test_the_reader_improves_on_the_word_rule_for_conflicts():
+    words, reader = (measure_conflict_detection(profile)["all"] for profile in ("lexical", "semantic"))
+    assert reader["precision"].value >= max(0.65, words["precision"].value)
+    assert reader["recall"].value >= max(0.55, words["recall"].value)
+
+
+def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
+    assert len(set(shipped_suites()) - set(models.gate.fitted_on)) >= 2
+    assert tuple(models.gate.fitted_on) == FITTED_ON
+
+    def texts(suites):
+        return {
+            json.loads(line)["content"]
+            for suite in suites
+            for line in suite.memories_path.read_text().splitlines()
+        }
+
+    assert texts(map(load_suite, shipped_suites())).isdisjoint(texts(training_ledgers()))
+
+
+def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp_path):
+    core = load_suite("core")
+    # An untouched case has no request here, so reading one would fail.
+    cases = [case if case.half == "tuning" else replace(case, request=None) for case in core.cases[::9]]
+    monkeypatch.setattr(fitting, "FITTED_ON", ["core"])
+    monkeypatch.setattr(fitting, "load_suite", lambda name: replace(core, cases=cases))
+    for name in ("first", "second"):
+        call_command("fit_gate", "--output", tmp_path / name)
+    assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
+    gate = FittedGate.model_validate_json((tmp_path / "first").read_text())
+    assert gate.curves.keys() == SIGNALS.keys()
+    assert gate.curves["reader"](5) > gate.curves["reader"](-5)
+
+
+def test_curves_recover_a_known_model_and_keep_their_direction():
+    noise = np.random.default_rng(0)
+    values = noise.uniform(0, 1, (20_000, 2))
+    answers = noise.random(len(values)) < 1 / (1 + np.exp(-(4 * values[:, 0] - 2 * values[:, 1] - 1)))
+    rows = [({"real": a, "backwards": b}, answer) for (a, b), answer in zip(values, answers, strict=True)]
+    signals = {key: Signal(key, 1, (0, 0.5, 1)) for key in ("real", "backwards")}
+    _, curves = fit_curves(signals, rows, [1] * len(rows))
+    assert curves["real"].adds == pytest.approx([-1.9, 0, 1.9], abs=0.15)
+    assert curves["backwards"].adds == [0, 0, 0]
+
+
+def test_training_examples_keep_their_labels(models):
+    lesson = prepare_lesson(training_ledgers()[0], models.embedder)
+    examples = draw_epoch([lesson], Random(0))
+    assert examples == draw_epoch([lesson], Random(0))
+    assert all(example.span in example.text for example in examples)
+    answers = {
+        (case.request.query, lesson.memories[i].content)
+        for case, _ in lesson.distractors
+        for i in case.relevant_ids
+    }
+    drawn = {(example.question, example.text): example.answers for example in examples}
+    assert {drawn[pair] for pair in answers if pair in drawn} == {True}
+
+
+def test_the_speed_benchmark_fills_the_ledger_and_reports_a_ratio(capsys):
+    call_command("bench", "--speed", "150", "--json")
+    speed = json.loads(capsys.readouterr().out)["speed"]
+    assert (speed["memories"], speed["queries"]) == (150, 130)
+    assert speed["ratio"] == pytest.approx(speed["recall_p50_ms"] / speed["baseline_p50_ms"])
