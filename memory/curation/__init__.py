@@ -4,8 +4,9 @@ from memory.curation.adding import add_memory
 from memory.curation.editing import archive_memory, edit_memory, verify_memory
 from memory.curation.forgetting import forget_memory
 from memory.curation.inputs import MemoryChanges, NewMemory
-from memory.curation.ledgers import configure_ledger, create_ledger, get_ledger, set_member
+from memory.curation.ledgers import configure_ledger, create_ledger, get_ledger
 from memory.curation.linking import link_memories, unlink_memories
+from memory.curation.members import set_member
 from memory.curation.receipts import Receipt
 from memory.curation.tokens import create_token, revoke_token
 

@@ -12,10 +12,11 @@ from memory.curation.linking import drop_rulings
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import accept_proposals, supersede
 from memory.errors import InvalidError, VersionConflictError
-from memory.models import Ledger, Link, Memory
+from memory.models import Ledger, Link, Memory, Revision
 from memory.records import MemoryRecord, Status
 
 _NOT_COLUMNS = {"evidence", "supersedes", "expected_version", "reason"}
+_NOT_RESTORED = {"evidence", "supersedes", "status", "user_id", "expected_version", "reason"}
 
 
 def edit_memory(
@@ -31,11 +32,7 @@ def edit_memory(
         memory = ledger.memories.named(memory_id)
         if permit:
             permit(memory.record())
-        if changes.expected_version not in (None, memory.version):
-            raise VersionConflictError(
-                f"expected_version: {memory_id!r} is at version {memory.version}, not "
-                f"{changes.expected_version}. Read it again and reapply the edit."
-            )
+        require_version(memory, changes.expected_version)
         apply_changes(memory, changes, by)
         record = memory.record()
     return issue_receipt(ledger, record, created=False, warnings=[])
@@ -48,6 +45,21 @@ def verify_memory(ledger: Ledger, memory_id: str, *, by: str = "python", reason:
 
 def archive_memory(ledger: Ledger, memory_id: str, *, by: str = "python", reason: str = "") -> Receipt:
     return edit_memory(ledger, memory_id, MemoryChanges(status=Status.ARCHIVED, reason=reason), by=by)
+
+
+def restore_revision(ledger: Ledger, memory_id: str, revision: Revision, version: int, *, by: str) -> Receipt:
+    """Bring back a revision's fields as a new version. Evidence, links, status and owner stay."""
+    fields = {name: revision.snapshot[name] for name in MemoryChanges.model_fields.keys() - _NOT_RESTORED}
+    fields |= {"expected_version": version, "reason": f"Restored version {revision.version}."}
+    return edit_memory(ledger, memory_id, MemoryChanges.parse(fields), by=by)
+
+
+def require_version(memory: Memory, expected: int | None) -> None:
+    if expected not in (None, memory.version):
+        raise VersionConflictError(
+            f"expected_version: {memory.public_id!r} is at version {memory.version}, not {expected}. "
+            "Read it again and reapply the change."
+        )
 
 
 def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:

@@ -2,7 +2,7 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.curation.editing import apply_changes
+from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import announce, writing
 from memory.curation.superseding import predecessors
@@ -10,10 +10,13 @@ from memory.models import Forgetting, Ledger
 from memory.records import Status
 
 
-def forget_memory(ledger: Ledger, memory_id: str, *, by: str = "python") -> None:
+def forget_memory(
+    ledger: Ledger, memory_id: str, *, by: str = "python", expected_version: int | None = None
+) -> None:
     """Delete a memory with its evidence, links, history and place in the recall log."""
     with writing(ledger):
         memory = ledger.memories.named(memory_id)
+        require_version(memory, expected_version)
         # The link that retired them is about to go, and a replaced fact must not come back.
         retire = MemoryChanges(status=Status.ARCHIVED, reason=f"Superseded by {memory_id}, now forgotten.")
         for predecessor in predecessors(memory):

@@ -1,10 +1,8 @@
 import re
 
-from django.contrib.auth.models import User
-
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
-from memory.models import Ledger, Member, Role
+from memory.models import Ledger
 from memory.retrieval.settings import RecallSettings
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
@@ -35,19 +33,18 @@ def create_ledger(name: str, *, exist_ok: bool = False) -> Ledger:
     return ledger
 
 
-def configure_ledger(ledger: Ledger, /, **changes: object) -> RecallSettings:
+def configure_ledger(ledger: Ledger, /, *, by: str = "python", **changes: object) -> RecallSettings:
     """Change recall settings. None puts one back to its default."""
     with writing(ledger):
         ledger.refresh_from_db()
         chosen = ledger.settings | changes
-        settings = RecallSettings.parse(chosen)
+        before, settings = RecallSettings.parse(ledger.settings), RecallSettings.parse(chosen)
         kept = {name for name, value in chosen.items() if value is not None}
         ledger.settings = settings.model_dump(mode="json", include=kept)
-        ledger.save(update_fields=["settings"])
+        if (before.profile, before.language) != (settings.profile, settings.language):
+            ledger.conflicts_checked_to = 0
+        ledger.save()
+        old = dict(before)
+        if differences := {name: [old[name], value] for name, value in settings if value != old[name]}:
+            ledger.settings_changes.create(actor=by, differences=differences)
     return settings
-
-
-def set_member(ledger: Ledger, user: User, role: Role | str) -> None:
-    if role not in Role.values:
-        raise InvalidError(f"role: should be one of {', '.join(Role.values)}")
-    Member.objects.update_or_create(ledger=ledger, user=user, defaults={"role": role})

@@ -1,5 +1,7 @@
+from memory.models.conflicts import OpenConflict
 from memory.models.embeddings import Embedding
-from memory.models.history import Change, Forgetting, Revision
+from memory.models.history import Change, Forgetting, Revision, SettingsChange
+from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import Evidence, Link, Memory
 from memory.models.recalls import LoggedFinding, RecallLog
@@ -10,14 +12,18 @@ __all__ = [
     "Embedding",
     "Evidence",
     "Forgetting",
+    "Judgement",
+    "Label",
     "Ledger",
     "Link",
     "LoggedFinding",
     "Member",
     "Memory",
+    "OpenConflict",
     "RecallLog",
     "Revision",
     "Role",
     "Scope",
+    "SettingsChange",
     "Token",
 ]

@@ -50,3 +50,17 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"change to {self.public_id}"
+
+
+class SettingsChange(models.Model):
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="settings_changes")
+    actor = models.CharField(max_length=256)
+    at = models.DateTimeField(auto_now_add=True)
+    # Each setting that changed, with its value before and after.
+    differences = models.JSONField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"settings of {self.ledger} changed by {self.actor}"

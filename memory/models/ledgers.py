@@ -6,6 +6,8 @@ class Ledger(models.Model):
     name = models.SlugField(max_length=64, unique=True)
     # Only what was set on purpose, so that the rest follows the defaults as they improve.
     settings = models.JSONField(default=dict)
+    # The last change of the journal that the queue of conflicts reflects.
+    conflicts_checked_to = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -16,6 +18,8 @@ class Ledger(models.Model):
 
 
 class Role(models.TextChoices):
+    """In rising order: each role includes the ones before it."""
+
     REVIEWER = "reviewer"
     EDITOR = "editor"
     ADMIN = "admin"

@@ -1,4 +1,7 @@
+import json
+import re
 from collections import defaultdict
+from datetime import datetime
 from typing import Any
 
 from django.db import models
@@ -8,12 +11,35 @@ from memory.models.ledgers import Ledger
 from memory.records import EvidenceRecord, LinkKind, LinkRecord, MemoryRecord, MemoryType, Status
 from memory.validation import is_storable
 
+MAX_SEARCH_WORDS = 12
+
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
     def named(self, memory_id: str) -> "Memory":
         if is_storable(memory_id) and (memory := self.filter(public_id=memory_id).first()):
             return memory
         raise NotFoundError(f"There is no memory {memory_id!r} in this ledger.")
+
+    def unretired(self) -> "MemoryQuerySet":
+        successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False)
+        return self.exclude(status=Status.ARCHIVED).exclude(pk__in=successions.values("target"))
+
+    def live(self, now: datetime) -> "MemoryQuerySet":
+        return self.unretired().exclude(valid_until__lte=now)
+
+    def containing(self, text: str) -> "MemoryQuerySet":
+        """Those with every word of `text` in their content, subject or tags, or as their id."""
+        found = self
+        for word in text.split()[:MAX_SEARCH_WORDS]:
+            # SQLite's LIKE ignores case only in ASCII, and it holds tags as escaped JSON.
+            lookup, pattern = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+            found = found.filter(
+                models.Q(**{f"content__{lookup}": pattern})
+                | models.Q(**{f"subject__{lookup}": pattern})
+                | models.Q(tags__icontains=json.dumps(word)[1:-1])
+                | models.Q(public_id=word)
+            )
+        return found
 
     def records(self) -> list[MemoryRecord]:
         """These memories with their evidence and links, in three queries however many they are."""
@@ -67,7 +93,12 @@ class Memory(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["ledger", "public_id"], name="one_memory_per_id")]
-        indexes = [models.Index(fields=["ledger", "fingerprint"])]
+        indexes = [
+            models.Index(fields=["ledger", "fingerprint"]),
+            models.Index(fields=["ledger", "created_at"]),
+            # Covers the dashboard's counts, which then never read the text.
+            models.Index(fields=["ledger", "status", "type", "valid_until", "created_at"]),
+        ]
 
     def __str__(self) -> str:
         return self.public_id

@@ -16,6 +16,8 @@ class RecallLog(models.Model):
     settings = models.JSONField()
     gate_version = models.CharField(max_length=64)
     question = models.JSONField()
+    # Equal for one user's questions that have the same terms, however they were worded.
+    topic = models.CharField(max_length=64, default="")
     verdict = models.CharField(max_length=16)
     abstention_reason = models.TextField(blank=True)
 

@@ -34,7 +34,7 @@ class Explanation(BaseModel):
 def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | None = None) -> Explanation:
     trace = read_log(ledger, recall_id)
     logged = next((finding for finding in trace.findings if finding.memory.id == memory_id), None)
-    finding = logged or score_now(trace, memory_id, now or timezone.now())
+    finding = logged or score_now(ledger, trace, memory_id, now or timezone.now())
     return Explanation(
         memory_id=memory_id,
         passed=finding.passed,
@@ -47,9 +47,9 @@ def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | N
     )
 
 
-def score_now(trace: Trace, memory_id: str, now: datetime) -> Finding:
+def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Finding:
     """Put the logged request, with its settings, to one memory as it stands today."""
-    ledger, settings = trace.ledger, trace.settings
+    settings = trace.settings
     memory = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""]).named(memory_id).record()
     index, models = ready_index(ledger, settings, settings.profile)
     inquiry = open_inquiry(index, trace.request, settings, now, models)

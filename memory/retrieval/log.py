@@ -1,5 +1,6 @@
 """Stores each recall's trace, so that later edits do not rewrite what happened."""
 
+import hashlib
 from datetime import timedelta
 from uuid import UUID
 
@@ -24,10 +25,10 @@ _QUESTION = TypeAdapter(Question)
 
 
 @transaction.atomic
-def write_log(trace: Trace) -> None:
+def write_log(ledger: Ledger, trace: Trace) -> None:
     log = RecallLog.objects.create(
         id=trace.id,
-        ledger=trace.ledger,
+        ledger=ledger,
         asked_by=trace.asked_by,
         clock=trace.clock,
         expires_at=timezone.now() + timedelta(days=trace.settings.log_days),
@@ -35,10 +36,11 @@ def write_log(trace: Trace) -> None:
         settings=trace.settings.model_dump(mode="json"),
         gate_version=trace.gate_version,
         question=_QUESTION.dump_python(trace.question, mode="json"),
+        topic=_topic(trace),
         verdict=trace.verdict,
         abstention_reason=trace.abstention_reason or "",
     )
-    revisions = _revision_keys(trace)
+    revisions = _revision_keys(ledger, trace)
     LoggedFinding.objects.bulk_create(
         LoggedFinding(
             recall=log,
@@ -68,7 +70,7 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
     ]
     return Trace(
         id=log.id,
-        ledger=ledger,
+        ledger_name=ledger.name,
         asked_by=log.asked_by,
         clock=log.clock,
         request=RecallRequest.parse(log.request),
@@ -81,9 +83,14 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
     )
 
 
-def _revision_keys(trace: Trace) -> dict[tuple[str, int], int]:
+def _topic(trace: Trace) -> str:
+    terms = sorted(trace.question.weights)
+    return hashlib.sha256(repr([trace.request.user_id, terms]).encode()).hexdigest() if terms else ""
+
+
+def _revision_keys(ledger: Ledger, trace: Trace) -> dict[tuple[str, int], int]:
     revisions = Revision.objects.filter(
-        memory__ledger=trace.ledger, memory__public_id__in=[finding.memory.id for finding in trace.findings]
+        memory__ledger=ledger, memory__public_id__in=[finding.memory.id for finding in trace.findings]
     )
     return {
         (memory_id, version): key

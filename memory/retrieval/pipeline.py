@@ -30,7 +30,20 @@ def recall(
 ) -> Recall:
     """Return the memories that answer the request, or abstain, and log why."""
     request = RecallRequest.parse({"query": request}) if isinstance(request, str) else request
-    settings = RecallSettings.parse(ledger.settings)
+    trace = trace_recall(ledger, request, RecallSettings.parse(ledger.settings), asked_by=asked_by, now=now)
+    write_log(ledger, trace)
+    return write_reply(trace)
+
+
+def trace_recall(
+    ledger: Ledger,
+    request: RecallRequest,
+    settings: RecallSettings,
+    *,
+    asked_by: str = "",
+    now: datetime | None = None,
+) -> Trace:
+    """The recall itself. Called directly to try other settings, which leaves no log."""
     index, models = ready_index(ledger, settings, request.profile)
     settings = settings.model_copy(update={"profile": Profile.SEMANTIC if models else Profile.LEXICAL})
     inquiry = open_inquiry(index, request, settings, now or timezone.now(), models)
@@ -43,9 +56,9 @@ def recall(
     findings = name_contrasts(inquiry, findings)
     verdict, reason = reach_verdict(inquiry, findings)
 
-    trace = Trace(
+    return Trace(
         id=uuid4(),
-        ledger=ledger,
+        ledger_name=ledger.name,
         asked_by=asked_by,
         clock=inquiry.now,
         request=request,
@@ -56,5 +69,3 @@ def recall(
         verdict=verdict,
         abstention_reason=reason,
     )
-    write_log(trace)
-    return write_reply(trace)

@@ -106,7 +106,7 @@ def write_reply(trace: Trace) -> Recall:
         conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
         provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],
         context=write_context(trace),
-        explain_url=reverse("logged_recall", args=[trace.ledger.name, trace.id]),
+        explain_url=reverse("logged_recall", args=[trace.ledger_name, trace.id]),
     )
 
 

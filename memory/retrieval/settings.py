@@ -42,3 +42,8 @@ class RecallSettings(Input):
     def band(self) -> float:
         """How far a match may trail the most relevant one, in this profile."""
         return self.probability_band if self.profile == Profile.SEMANTIC else self.relevance_band
+
+    @property
+    def threshold_name(self) -> str:
+        """The one setting that makes this profile stricter or looser."""
+        return "min_answer_probability" if self.profile == Profile.SEMANTIC else "min_top_query_alignment"

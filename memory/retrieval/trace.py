@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from memory.models import Ledger
 from memory.retrieval.finding import Finding
 from memory.retrieval.question import Question
 from memory.retrieval.request import RecallRequest
@@ -15,7 +14,7 @@ class Trace:
     """All that happened in one recall. The log stores it, and the reply is a summary of it."""
 
     id: UUID
-    ledger: Ledger
+    ledger_name: str
     asked_by: str
     clock: datetime
     request: RecallRequest

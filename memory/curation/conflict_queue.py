@@ -1,0 +1,80 @@
+"""Keeps the editors' queue of conflicts, by checking each memory that the journal says has changed."""
+
+from dataclasses import replace
+from time import monotonic
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from memory.curation.journal import writing
+from memory.models import Ledger, OpenConflict
+from memory.retrieval.filters import view_for_user
+from memory.retrieval.index_cache import ready_index
+from memory.retrieval.rivals import find_rivals
+from memory.retrieval.settings import RecallSettings
+
+# After an import there is more to check than a page should wait for; it asks again until all is done.
+SECONDS_A_CALL = 0.5
+CHANGES_A_CALL = 500
+
+
+def open_conflicts(ledger: Ledger) -> QuerySet[OpenConflict]:
+    now = timezone.now()
+    expired = Q(first__valid_until__lte=now) | Q(second__valid_until__lte=now)
+    return OpenConflict.objects.filter(first__ledger=ledger).exclude(expired)
+
+
+def unchecked_changes(ledger: Ledger) -> int:
+    return ledger.changes.filter(pk__gt=ledger.conflicts_checked_to).count()
+
+
+def check_for_conflicts(ledger: Ledger) -> None:
+    start = ledger.conflicts_checked_to
+    changes = list(ledger.changes.filter(pk__gt=start).values_list("pk", "public_id")[:CHANGES_A_CALL])
+    if not changes:
+        return
+    rivals, position = _find(ledger, changes)
+    with writing(ledger):
+        # If another process moved the position meanwhile, what it found is at least as fresh.
+        moved = Ledger.objects.filter(pk=ledger.pk, conflicts_checked_to=start).update(
+            conflicts_checked_to=position
+        )
+        if moved:
+            _store(ledger, rivals)
+    ledger.refresh_from_db()
+
+
+def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
+    index, models = ready_index(ledger, RecallSettings.parse(ledger.settings))
+    now, deadline = timezone.now(), monotonic() + SECONDS_A_CALL
+    # A shared memory can conflict with anyone's, so it is checked against them all.
+    users = {entry.memory.user_id or "" for entry in index.entries.values()}
+    everyone = index.mask("user", users) & (index.columns["expires"] > now.timestamp())
+    shared_view = replace(view_for_user(index, None, now), visible=everyone)
+
+    rivals: dict[str, list[str]] = {}
+    for position, memory_id in changes:  # noqa: B007
+        entry = shared_view.entry(memory_id)
+        view = (
+            view_for_user(index, entry.memory.user_id, now) if entry and entry.memory.user_id else shared_view
+        )
+        rivals[memory_id] = [rival.memory.id for rival in find_rivals(view, entry, models)] if entry else []
+        if monotonic() > deadline:
+            break
+    return rivals, position
+
+
+def _store(ledger: Ledger, rivals: dict[str, list[str]]) -> None:
+    names = {*rivals, *(rival for found in rivals.values() for rival in found)}
+    keys = dict(ledger.memories.filter(public_id__in=names).values_list("public_id", "pk"))
+    checked = [keys[name] for name in rivals if name in keys]
+    OpenConflict.objects.filter(Q(first__in=checked) | Q(second__in=checked)).delete()
+    pairs = {
+        tuple(sorted([keys[name], keys[rival]]))
+        for name, found in rivals.items()
+        for rival in found
+        if name in keys and rival in keys
+    }
+    OpenConflict.objects.bulk_create(
+        OpenConflict(first_id=one, second_id=other) for one, other in sorted(pairs)
+    )

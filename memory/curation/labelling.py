@@ -1,0 +1,66 @@
+"""Reviewers' judgements of real recalls, which become a suite of that ledger."""
+
+import hashlib
+import json
+
+from memory.curation.journal import writing
+from memory.errors import InvalidError
+from memory.models import Judgement, Label, Ledger
+from memory.retrieval.trace import Trace
+from memory.retrieval.verdict import Verdict
+from memory.text.terms import squash
+
+# What changes which memories answer. Budgets and the like do not.
+_KEPT_OPTIONS = {
+    "user_id",
+    "subjects",
+    "types",
+    "statuses",
+    "tags_any",
+    "tags_all",
+    "created_after",
+    "created_before",
+}
+
+
+def label_recall(
+    ledger: Ledger, trace: Trace, judgement: Judgement, memory_id: str = "", *, by: str
+) -> Label:
+    matches = [finding.memory.id for finding in trace.served if finding.via == "match"]
+    relevant = {Judgement.RIGHT: matches, Judgement.SHOULD_RETURN: [memory_id]}.get(judgement, [])
+    abstained = trace.verdict != Verdict.ANSWERED
+    expected_empty = judgement == Judgement.SHOULD_ABSTAIN or (judgement == Judgement.RIGHT and abstained)
+    if judgement == Judgement.SHOULD_RETURN and not memory_id:
+        raise InvalidError("Say which memory it should have returned.")
+    with writing(ledger):
+        visible = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""])
+        memories = [visible.named(name) for name in relevant]
+        label, _ = ledger.labels.update_or_create(
+            digest=_digest(trace),
+            defaults={
+                "recall_id": trace.id,
+                "query": trace.request.query,
+                "options": _options(trace),
+                "judgement": judgement,
+                "expected_empty": expected_empty,
+                "labelled_by": by,
+            },
+        )
+        label.relevant.set(memories)
+    return label
+
+
+def label_of(ledger: Ledger, trace: Trace) -> Label | None:
+    return ledger.labels.filter(digest=_digest(trace)).first()
+
+
+def remove_label(ledger: Ledger, label_key: int) -> None:
+    ledger.labels.filter(pk=label_key).delete()
+
+
+def _options(trace: Trace) -> dict[str, object]:
+    return trace.request.model_dump(mode="json", include=_KEPT_OPTIONS, exclude_defaults=True)
+
+
+def _digest(trace: Trace) -> str:
+    return hashlib.sha256(json.dumps([squash(trace.request.query), _options(trace)]).encode()).hexdigest()

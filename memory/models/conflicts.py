@@ -1,0 +1,17 @@
+from django.db import models
+
+from memory.models.memories import Memory
+
+
+class OpenConflict(models.Model):
+    """The editors' queue. Derived data: recall finds conflicts for itself and never reads this."""
+
+    first = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_row_per_conflict")]
+
+    def __str__(self) -> str:
+        return f"{self.first} against {self.second}"
