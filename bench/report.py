@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bench.metrics import Figure, Figures
+from bench.page_speed import PageTime
 from bench.speed import Speed
 from bench.suite import Half
 from bench.summary import Summary
@@ -72,14 +73,25 @@ def describe_speed(speed: Speed) -> Iterator[str]:
     yield from _by_row("Untouched half", {"at this size": speed.figures}, TRADED)
 
 
+def describe_pages(times: Sequence[PageTime]) -> Iterator[str]:
+    rows = [
+        [f"/{one.page}", *(f"{ms:.1f} ms" for ms in one.p50_ms.values()), f"{one.ratio:.1f}×"]
+        for one in times
+    ]
+    yield from _table(["Page, p50", *(f"{size} memories" for size in times[0].p50_ms), "ratio"], rows)
+
+
 def _by_half(figures: Mapping[str, Figures]) -> Iterator[str]:
-    rows = [[_label(key), *(_format(figures[half].get(key)) for half in HALVES)] for key in figures["all"]]
+    rows = [
+        [figure_label(key), *(format_figure(figures[half].get(key)) for half in HALVES)]
+        for key in figures["all"]
+    ]
     return _table(["", *HALVES.values()], rows)
 
 
 def _by_row(title: str, rows: Mapping[str, Figures], keys: Sequence[str]) -> Iterator[str]:
-    cells = [[name, *(_format(figures[key]) for key in keys)] for name, figures in rows.items()]
-    return _table([title, *map(_label, keys)], cells)
+    cells = [[name, *(format_figure(figures[key]) for key in keys)] for name, figures in rows.items()]
+    return _table([title, *map(figure_label, keys)], cells)
 
 
 def _near_miss_warning(summary: Summary) -> Iterator[str]:
@@ -94,7 +106,7 @@ def _near_miss_warning(summary: Summary) -> Iterator[str]:
 
 def _calibration(summary: Summary) -> Iterator[str]:
     rows = [
-        [f"{one.low:.1f} to {one.high:.1f}", f"{one.predicted:.2f}", _format(one.observed)]
+        [f"{one.low:.1f} to {one.high:.1f}", f"{one.predicted:.2f}", format_figure(one.observed)]
         for one in summary.calibration
         if one.predicted is not None
     ]
@@ -118,12 +130,12 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str
         yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
 
 
-def _format(figure: Figure | None) -> str:
+def format_figure(figure: Figure | None) -> str:
     if figure is None or figure.value is None:
         return "no cases"
     interval = f" [{figure.low:.2f}-{figure.high:.2f}]" if figure.low is not None else ""
     return f"{figure.value:.2f} ({figure.count}/{figure.total}){interval}"
 
 
-def _label(key: str) -> str:
+def figure_label(key: str) -> str:
     return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)

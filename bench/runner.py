@@ -1,5 +1,6 @@
 """Runs a suite through the same `recall` that the API calls."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from tqdm import tqdm
@@ -16,6 +17,7 @@ from memory.retrieval import Recall, RecallRequest, RecallSettings, explain, rec
 from memory.retrieval.log import read_log
 from memory.retrieval.semantic.models import models_for
 from memory.retrieval.settings import Profile
+from memory.retrieval.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Run:
 
     suite: str
     profile: Profile
+    band: float
     memories: int
     answers: list[tuple[Answer, list[Scored]]]
     baselines: dict[str, list[Answer]]
@@ -41,10 +44,15 @@ class Run:
     failures: list[Failure]
 
 
-def run_suite(suite: Suite, profile: Profile | None = None) -> Run:
+def run_suite(
+    suite: Suite,
+    profile: Profile | None = None,
+    settings: Mapping[str, object] | None = None,
+    on_answer: Callable[[Ledger, Answer, Trace], None] | None = None,
+) -> Run:
     models = models_for(RecallSettings(), profile)
     profile = Profile.SEMANTIC if models else Profile.LEXICAL
-    ledger = load_ledger(suite, profile)
+    ledger = load_ledger(suite, profile, **settings or {})
     memories = ledger.memories.records()
     live = [memory for memory in memories if memory.is_live(CLOCK)]
     ages = {memory.id: CLOCK - memory.created_at for memory in memories}
@@ -59,7 +67,10 @@ def run_suite(suite: Suite, profile: Profile | None = None) -> Run:
         answer = Answer(
             case, reply.ids, min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
         )
-        answers.append((answer, scored_in(read_log(ledger, reply.recall_id))))
+        trace = read_log(ledger, reply.recall_id)
+        answers.append((answer, scored_in(trace)))
+        if on_answer:
+            on_answer(ledger, answer, trace)
         if not answer.right:
             failures.append(_failure(ledger, case, reply))
 
@@ -73,7 +84,8 @@ def run_suite(suite: Suite, profile: Profile | None = None) -> Run:
         safety.check_graph_paths(ledger, live, ask),
         safety.check_conflicts(ledger, live, ask),
     ]
-    return Run(suite.name, profile, len(memories), answers, baselines, gates, failures)
+    band = RecallSettings.parse(ledger.settings).band
+    return Run(suite.name, profile, band, len(memories), answers, baselines, gates, failures)
 
 
 def _failure(ledger: Ledger, case: Case, reply: Recall) -> Failure:

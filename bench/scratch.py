@@ -34,16 +34,16 @@ def scratch_database() -> Iterator[None]:
         }
         scratch = connections[DEFAULT_DB_ALIAS] = DatabaseWrapper(real.settings_dict | overrides)
         try:
-            call_command("migrate", verbosity=0)
+            call_command("migrate", "memory", verbosity=0)
             yield
         finally:
             scratch.close()
             connections[DEFAULT_DB_ALIAS] = real
 
 
-def load_ledger(suite: Suite, profile: Profile | None) -> Ledger:
+def load_ledger(suite: Suite, profile: Profile | None, **settings: object) -> Ledger:
     ledger = create_ledger(f"bench-{uuid4().hex}")
-    configure_ledger(ledger, profile=profile)
+    configure_ledger(ledger, by="bench", profile=profile, **settings)
     import_memories(suite.memories_path, ledger.name, by="bench", now=CLOCK)
     stored = set(ledger.memories.values_list("public_id", flat=True))
     for case in suite.cases:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -17,6 +17,7 @@ from bench.scratch import CLOCK, load_ledger
 from bench.suite import Case, Half, Suite
 from bench.tuning.examples import training_ledgers
 from memory.encoders.plain import PlainEmbedder
+from memory.models import Ledger
 from memory.retrieval import recall
 from memory.retrieval.index_cache import current_index
 from memory.retrieval.semantic.models import loader
@@ -41,13 +42,7 @@ class Speed:
 
 def measure_speed(suite: Suite, size: int) -> Speed:
     embedder = loader.get().embedder
-    with TemporaryDirectory(prefix="emr-bench-") as folder:
-        path = Path(folder) / "memories.jsonl"
-        rows = _rows(suite)
-        rows += islice(_filler(), max(size - len(rows), 0))
-        path.write_text("\n".join(map(json.dumps, rows)))
-        ledger = load_ledger(replace(suite, memories_path=path), Profile.SEMANTIC)
-
+    ledger = load_large_ledger(_rows(suite), size, Profile.SEMANTIC)
     blocks = current_index(ledger, "english", embedder).vectors.blocks
     matrix, plain_embedder = np.concatenate([block.vectors for block in blocks]), PlainEmbedder()
     answers = []
@@ -65,6 +60,14 @@ def measure_speed(suite: Suite, size: int) -> Speed:
     baseline, (median, slow) = float(np.median(bare)), np.percentile(whole, [50, 95]).tolist()
     figures = measure([answer for answer in answers if answer.case.half == Half.UNTOUCHED])
     return Speed(ledger.memories.count(), len(whole), baseline, median, slow, median / baseline, figures)
+
+
+def load_large_ledger(rows: list[dict[str, Any]], size: int, profile: Profile) -> Ledger:
+    """These rows, and as many others as make up the size."""
+    with TemporaryDirectory(prefix="emr-bench-") as folder:
+        path = Path(folder) / "memories.jsonl"
+        path.write_text("\n".join(map(json.dumps, [*rows, *islice(_filler(), max(size - len(rows), 0))])))
+        return load_ledger(Suite("large", path, cases=[]), profile)
 
 
 def _milliseconds(work: Callable[[Case], None], cases: Sequence[Case]) -> list[float]:

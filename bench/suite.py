@@ -92,7 +92,7 @@ def _read_cases(path: Path) -> list[Case]:
         try:
             fields = parse_object(line)
             row = _CaseRow.parse(fields)
-            request = RecallRequest.parse({name: fields.get(name) for name in ("query", "user_id")})
+            request = RecallRequest.parse({name: fields.get(name) for name in RecallRequest.model_fields})
         except InvalidError as error:
             raise InvalidError(f"{path}, line {number}: {error}") from None
         category = category_of(row.case_id)

@@ -8,7 +8,7 @@ from bench.runner import Failure, Run
 from bench.safety import SafetyGate
 from bench.suite import Half
 from bench.tradeoff import CalibrationBin, calibration, trade_off
-from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.settings import Profile
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def summarise(runs: Sequence[Run]) -> Summary:
             name: measure_halves([answer for run in runs for answer in run.baselines.get(name, [])])
             for name in runs[0].baselines
         },
-        trade_off=trade_off(untouched, RecallSettings(profile=profile).band),
+        trade_off=trade_off(untouched, runs[0].band),
         # Lexical relevance is not a probability.
         calibration=calibration(untouched) if profile == Profile.SEMANTIC else [],
         safety=[

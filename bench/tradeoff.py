@@ -48,7 +48,7 @@ def trade_off(answers: Sequence[tuple[Answer, list[Scored]]], band: float) -> di
     """Replayed from the log. A real run at another threshold may read a few memories more or fewer."""
     return {
         threshold: measure(
-            [replace(answer, served_ids=_served_at(threshold, band, scored)) for answer, scored in answers]
+            [replace(answer, served_ids=served_at(threshold, band, scored)) for answer, scored in answers]
         )
         for threshold in THRESHOLDS
     }
@@ -68,7 +68,7 @@ def calibration(answers: Sequence[tuple[Answer, list[Scored]]]) -> list[Calibrat
     return bins
 
 
-def _served_at(threshold: float, band: float, scored: list[Scored]) -> list[str]:
+def served_at(threshold: float, band: float, scored: list[Scored]) -> list[str]:
     passing = [one for one in scored if one.otherwise_servable and one.relevance >= threshold]
     best = max((one.relevance for one in passing), default=0)
     return [one.memory_id for one in passing if best - one.relevance <= band]

@@ -3,23 +3,53 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
 from memory.curation import MemoryChanges, NewMemory
-from memory.errors import DeniedError
-from memory.models import Ledger, Scope, Token
+from memory.errors import DeniedError, NotFoundError
+from memory.models import Ledger, Role, Scope, Token
 from memory.records import LinkKind, MemoryRecord, Status
 
+Person = AbstractBaseUser | AnonymousUser
 
-def visible_ledgers(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Ledger]:
+
+def visible_ledgers(user: Person) -> QuerySet[Ledger]:
     if not isinstance(user, User):
         return Ledger.objects.none()
     return Ledger.objects.all() if user.is_superuser else Ledger.objects.filter(members__user=user)
 
 
-def ledger_for(user: AbstractBaseUser | AnonymousUser, name: str) -> Ledger:
-    """To an outsider, a ledger does not exist."""
-    return get_object_or_404(visible_ledgers(user), name=name)
+def role_in(ledger: Ledger, user: Person) -> Role | None:
+    if not isinstance(user, User):
+        return None
+    if user.is_superuser:
+        return Role.ADMIN
+    role = ledger.members.filter(user=user).values_list("role", flat=True).first()
+    return Role(role) if role else None
+
+
+def open_ledger(user: Person, name: str, needs: Role) -> tuple[Ledger, Role]:
+    ledger = Ledger.objects.filter(name=name).first()
+    role = role_in(ledger, user) if ledger else None
+    if ledger is None or role is None:
+        # To an outsider, a ledger does not exist.
+        raise NotFoundError(f"There is no ledger {name!r} among yours.")
+    if not includes(role, needs):
+        raise DeniedError(f"This takes the role of {needs} in {ledger}; yours is {role}.")
+    return ledger, role
+
+
+def includes(role: Role, other: Role) -> bool:
+    return Role.values.index(role) >= Role.values.index(other)
+
+
+def is_admin(user: Person) -> bool:
+    """An admin of any ledger may create another and run the shipped benchmarks, which read none."""
+    return isinstance(user, User) and (user.is_superuser or user.memberships.filter(role=Role.ADMIN).exists())
+
+
+def require_admin(user: Person) -> None:
+    if not is_admin(user):
+        raise DeniedError("This takes the role of admin in some ledger.")
 
 
 def find_token(secret: str) -> Token | None:

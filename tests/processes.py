@@ -39,6 +39,7 @@ class Installation:
     def serving(self, *arguments):
         """Yield the server's address and the lines it printed on starting."""
         with self.start("serve", "--port", 0, *arguments) as server:
+            self.server = server
             try:
                 banner = ""
                 while "password" not in banner:
@@ -50,7 +51,7 @@ class Installation:
                 yield url, banner
             finally:
                 server.terminate()
-                self.server_log = server.stderr.read()
+                self.server_log = "" if server.stderr.closed else server.stderr.read()
 
 
 def _wait_until_healthy(url):

@@ -1,5 +1,7 @@
 """Plain words and highlights for what a recall found."""
 
+from dataclasses import dataclass
+
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -12,6 +14,10 @@ from memory.retrieval.trace import Trace
 from memory.text.terms import read_words
 
 register = template.Library()
+
+TERMS_CHARTED = 12
+# So that a chart of nothing but small shares does not draw them large.
+SMALLEST_SCALE = 0.5
 
 _OUTCOMES = {
     Outcome.SERVED: "Served",
@@ -57,6 +63,34 @@ def operation_label(score: Score) -> str:
 def bars(finding: Finding) -> list[tuple[str, float]]:
     factors = components(finding.tree)
     return [(name, factors[name]) for name in ("relevance", "provenance", "recency") if name in factors]
+
+
+@dataclass(frozen=True)
+class Share:
+    """One bar of the chart of signals, in hundredths of its width. The axis is at 50."""
+
+    label: str
+    value: float
+    left: float
+    width: float
+
+
+@register.filter
+def shares(finding: Finding) -> list[Share]:
+    """What each signal added to the log-odds or, where terms decided, each term to the share covered."""
+    nodes = {node.key: node for node in finding.relevance.walk()}
+    if "asked" in nodes:
+        matched = {term.key for term in nodes["matched"].children}
+        values = [
+            (term.label, term.value / nodes["asked"].value * (1 if term.key in matched else -1))
+            for term in nodes["asked"].children[:TERMS_CHARTED]
+        ]
+    else:
+        terms = [node for key, node in nodes.items() if key == "intercept" or key.startswith("signal:")]
+        # The measured value after the colon is left to the tree.
+        values = [(node.label.partition(":")[0].removesuffix(" by"), node.value) for node in terms]
+    scale = 50 / max([SMALLEST_SCALE, *(abs(value) for _, value in values)])
+    return [Share(label, value, 50 + min(value, 0) * scale, abs(value) * scale) for label, value in values]
 
 
 @register.filter

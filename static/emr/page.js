@@ -11,3 +11,27 @@ document.addEventListener("htmx:sendError", () => report("The server could not b
 document.addEventListener("htmx:responseError", ({ detail }) =>
   report(`The request failed with status ${detail.xhr.status}. Try again.`),
 );
+
+// A key presses the button or link that shows it, unless the reader is typing.
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=checkbox]), textarea, select");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (control) {
+    event.preventDefault();
+    control.click();
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-select-all]")) {
+    for (const box of target.form.querySelectorAll("tbody [type=checkbox]")) box.checked = target.checked;
+  } else if (target.type === "range") {
+    target.nextElementSibling.value = target.value;
+  }
+});
+
+// After a question, the keys should label its answer rather than lengthen it.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "result") target.querySelector(".verdict")?.focus({ preventScroll: true });
+});

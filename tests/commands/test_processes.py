@@ -1,4 +1,9 @@
+import os
+import signal
 import stat
+import sys
+import time
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -87,3 +92,22 @@ def test_the_rate_limit_is_a_setting(tmp_path):
 def test_the_benchmark_does_not_open_the_users_database(emr):
     assert "top-5" in emr.run("bench", "--profile", "lexical")
     assert not (emr.data_dir / "emr.sqlite3").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
+def test_the_worker_is_restarted_and_never_outlives_the_server(emr):
+    def next_worker(server, other_than=None):
+        for _ in range(300):
+            tasks = Path(f"/proc/{server}/task").glob("*/children")
+            if children := {int(pid) for task in tasks for pid in task.read_text().split()} - {other_than}:
+                return children.pop()
+            time.sleep(0.1)
+        pytest.fail("No worker was started.")
+
+    with emr.serving():
+        first = next_worker(emr.server.pid)
+        os.kill(first, signal.SIGKILL)
+        next_worker(emr.server.pid, other_than=first)
+        emr.server.kill()
+        # The worker shares the server's output, which therefore ends only when both have.
+        assert "starting another" in emr.server.communicate(timeout=60)[1]

@@ -1,60 +1,186 @@
+"""Each role's journey in Chromium, against `serve` with its worker and the real models."""
+
+import re
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.processes import Installation, finish
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = [
-    pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH"),
-    pytest.mark.django_db(transaction=True),
-]
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+expect.set_options(timeout=20_000)
+
+SERIOUS = ("serious", "critical")
+MEMBERS = """
+from django.contrib.auth.models import User
+from memory.curation import get_ledger, set_member
+for role in ("reviewer", "editor", "admin"):
+    set_member(get_ledger("demo"), User.objects.create_user(f"the-{role}", password="correct horse"), role)
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    emr = Installation(tmp_path_factory.mktemp("site"))
+    with emr.serving("--demo") as (url, _), sync_playwright() as playwright:
+        finish(emr.start_script(MEMBERS))
+        yield url, playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page, self.problems = page, []
+        page.on("console", lambda message: self.problems.append(message.text))
+        page.on("pageerror", lambda error: self.problems.append(error))
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name).first.click()
+        self.page.wait_for_load_state()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name).first.click()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+
+    def sees(self, text):
+        """Also that the page is accessible in both themes, and fits a phone."""
+        expect(self.page.locator("main")).to_contain_text(text)
+        self.page.wait_for_load_state()
+        for scheme, width in (("dark", 390), ("light", 1280)):
+            self.page.emulate_media(color_scheme=scheme)
+            self.page.set_viewport_size({"width": width, "height": 800})
+            violations = Axe().run(self.page, options={"preload": False}).response["violations"]
+            assert [
+                (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in SERIOUS
+            ] == []
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 @pytest.fixture
-def page(live_server, reviewer):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(base_url=live_server.url)
-        page.goto("/")
-        page.get_by_label("Username").fill("rita")
-        page.get_by_label("Password").fill("correct horse")
-        page.get_by_role("button", name="Log in").click()
-        page.get_by_role("link", name="demo").click()
-        page.wait_for_load_state()
-        yield page
-        browser.close()
+def visit(site):
+    url, browser = site
+    with browser.new_context(base_url=url) as context:
+        visitor = Visitor(context.new_page())
+
+        def visit(role):
+            visitor.page.goto("/")
+            visitor.fill("Username:", f"the-{role}")
+            visitor.fill("Password:", "correct horse")
+            visitor.press("Log in")
+            visitor.follow("demo")
+            return visitor
+
+        yield visit
+        assert visitor.problems == []
 
 
-def ask(page, question):
-    page.get_by_label("Question", exact=True).fill(question)
-    page.get_by_role("button", name="Recall").click()
-
-
-def test_a_reviewer_asks_reads_the_reasons_and_goes_back(page):
-    problems = []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error))
+def test_a_reviewer_asks_probes_and_labels(visit):
+    me = visit("reviewer")
+    page = me.page
+    me.follow("Recall")
     page.evaluate("window.sameDocument = true")
+    me.fill("Question", "Where does llm-gateway run, and on which port?")
+    page.keyboard.press("Enter")
+    me.sees("8471")
+    page.keyboard.press("r")
+    me.sees("Labelled by the-reviewer: should return gateway-address")
 
-    ask(page, "Where does llm-gateway run, and on which port?")
-    expect(page.locator(".verdict h2")).to_have_text("Answered")
-    expect(page.locator(".finding").first).to_contain_text("8471")
-    expect(page.locator(".failed_gate .fail").first).to_be_visible()
-    page.locator("summary").first.click()
-    expect(page.locator(".tree").first).to_contain_text("Provenance × recency")
-
-    ask(page, "pizza dough")
+    me.fill("Question", "pizza dough")
+    me.press("Recall")
     expect(page.locator(".verdict h2")).to_have_text("Nothing")
     assert page.evaluate("window.sameDocument")
-
     page.go_back()
     expect(page.locator(".verdict h2")).to_have_text("Answered")
-    assert problems == []
+
+    me.follow("Why not another?")
+    me.fill("Find a memory by its words or id", "Fridays")
+    expect(page.locator("#picked li")).to_have_count(1)
+    me.follow("Releases go out on Fridays.")
+    me.sees("remove the link that supersedes it")
+    me.follow("Try other settings")
+    page.get_by_label("Least relevance").fill("1")
+    page.get_by_label("Semantic threshold").fill("1")
+    page.get_by_label("Lexical threshold").fill("1")
+    me.sees("Lost")
+
+    me.follow("Log")
+    me.sees("pizza dough")
+    me.follow("Labels")
+    me.sees("gateway-address")
+    me.follow("Run and tune")
+    me.sees("too few labels")
 
 
-def test_failures_are_shown(page):
-    ask(page, "   ")
-    expect(page.get_by_role("alert")).to_contain_text("query")
-    page.context.set_offline(True)
-    ask(page, "gateway")
-    expect(page.locator("#request-failed")).to_contain_text("could not be reached")
+def test_an_editor_edits_settles_and_forgets(visit):
+    me = visit("editor")
+    page = me.page
+    me.follow("Memories")
+    me.fill("Search", "metrics")
+    me.sees("1 memory")
+    me.follow("The metrics collector")
+    page.keyboard.press("e")
+    me.fill("Content", "The metrics collector listens on port 9200 on every host.")
+    me.sees("Cancel")
+    me.press("Save")
+    me.sees("Restore version 1")
+    me.press("Forget…")
+    me.sees("Forget 1 memory?")
+    me.press("Forget for good")
+    me.sees("Forgot 1 memory")
+
+    me.follow("Drafts")
+    page.get_by_label("Select all on this page").check()
+    page.get_by_label("Select logs-fourteen").uncheck()
+    me.press("Verify")
+    expect(page.locator("#rows")).to_contain_text("1 memory")
+
+    me.follow("Conflicts")
+    me.sees("Keep this one")
+    me.press("Keep this one: backup-four")
+    me.sees("Conflict settled")
+    me.follow("Graph")
+    me.follow("llm-gateway runs on")
+    me.sees("osprey-vpn")
+
+
+def test_an_admin_sets_up_and_watches_a_benchmark(visit):
+    me = visit("admin")
+    page = me.page
+    me.sees("Verdicts in the last 14 days")
+    me.follow("Settings")
+    me.fill("Days that recalls are logged", "7")
+    me.press("Save")
+    me.sees("log_days")
+    me.follow("Members")
+    me.fill("Username", "noor")
+    me.press("Add member")
+    me.sees("shown only now")
+    me.follow("Tokens")
+    me.fill("Name", "bot")
+    me.press("Create token")
+    me.sees("emr_")
+
+    me.follow("Benchmarks")
+    me.sees("No runs yet")
+    me.press("Run")
+    expect(page.locator("#run")).to_contain_text(re.compile(r"Running: [1-9]\d* of 260"), timeout=120_000)
+    expect(page.locator("#run")).to_contain_text("Safety gates", timeout=240_000)
+    me.sees("Calibration")
+    page.locator("details[open] li a").first.click()
+    me.sees("It should have")
+
+
+def test_failures_are_shown(visit):
+    me = visit("reviewer")
+    me.follow("Recall")
+    me.fill("Question", "   ")
+    me.press("Recall")
+    me.sees("query: ")
+    me.page.context.set_offline(True)
+    me.press("Recall")
+    expect(me.page.locator("#request-failed")).to_contain_text("could not be reached")
+    me.problems.clear()

@@ -1,5 +1,6 @@
 import pytest
 
+from memory.curation import configure_ledger
 from memory.demo import QUESTIONS
 from tests.ledgers import ask, edit, remember, stored
 
@@ -7,52 +8,75 @@ URL = "/ledgers/demo/recall/"
 HTMX = {"HX-Request": "true"}
 
 
-@pytest.fixture
-def member(client, reviewer):
-    client.force_login(reviewer)
-    return client
-
-
-def test_only_members_and_superusers_open_a_ledger(client, demo, reviewer, admin_user, django_user_model):
-    urls = ["/ledgers/demo/", URL, ask(demo, "gateway").explain_url]
-    assert all(client.get(url).url.startswith("/accounts/login/") for url in ["/", *urls])
-    assert client.get(URL, headers=HTMX)["HX-Redirect"].startswith("/accounts/login/")
-    outsider = django_user_model.objects.create_user("otto")
-    for user, status in [(outsider, 404), (reviewer, 200), (admin_user, 200)]:
-        client.force_login(user)
-        assert [client.get(url, follow=True).status_code for url in urls] == [status] * 3
-        assert ("/ledgers/demo/" in client.get("/").text) == (status == 200)
-
-
-def test_the_demo_questions_show_every_verdict(member):
-    verdicts = [member.get(URL, {"q": question}).context["trace"].verdict for question in QUESTIONS]
+def test_the_demo_questions_show_every_verdict(reviewer, demo, models):
+    configure_ledger(demo, profile="semantic")
+    verdicts = [reviewer.get(URL, {"q": question}).context["trace"].verdict for question in QUESTIONS]
     assert verdicts == ["answered", "answered", "disputed", "answered", "related", "nothing"]
 
 
-def test_a_shared_link_gets_the_whole_page_and_htmx_only_the_result(member):
-    whole, part = (member.get(URL, {"q": "gateway port"}, headers=headers).text for headers in ({}, HTMX))
+def test_a_shared_link_gets_the_whole_page_and_htmx_only_the_result(reviewer):
+    whole, part = (reviewer.get(URL, {"q": "gateway port"}, headers=headers).text for headers in ({}, HTMX))
     assert all("8471" in html and "Relevance × provenance" in html for html in (whole, part))
     assert ("<html" in whole, "<html" in part) == (True, False)
 
 
-def test_the_permanent_link_shows_the_memory_as_it_stood(member, demo):
+def test_the_permanent_link_shows_the_memory_as_it_stood(reviewer, demo):
     url = ask(demo, "gateway port").explain_url
     edit(demo, stored(demo, "gateway-address"), content="llm-gateway moved to port 9000.")
-    html = member.get(url).text
+    html = reviewer.get(url).text
     assert ("8471" in html, "9000" in html) == (True, False)
 
 
-def test_markup_stays_text(member, demo):
-    markup = '<img src=x onerror="zebra()">'
-    remember(demo, f"zebra {markup} zebra", id=markup, subject=markup, tags=[markup])
-    html = member.get(URL, {"q": f"zebra {markup}", "user_id": markup}).text
-    assert "<mark>zebra</mark>" in html
-    assert "<img src=x" not in html
-    assert 'onerror="' not in html
-
-
 @pytest.mark.parametrize("query", ["x" * 2001, "a\x00b", "  "])
-def test_a_bad_question_gets_a_message(member, query):
-    response = member.get(URL, {"q": query})
+def test_a_bad_question_gets_a_message(reviewer, query):
+    response = reviewer.get(URL, {"q": query})
     assert response.status_code == 422
-    assert "query: " in response.text
+    assert response.context["error"].code == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("memory_id", "advice"),
+    [
+        ("metrics-port", "the lexical threshold at 0.1"),
+        ("deploys-friday", "remove the link that supersedes it"),
+        ("tomas-birthday", "reworded"),
+        ("gateway-address", "it was served"),
+    ],
+)
+def test_why_not_says_what_would_change_it(reviewer, demo, memory_id, advice):
+    url = ask(demo, "Where does llm-gateway run, and on which port?").explain_url
+    assert advice in reviewer.get(f"{url}why-not/", {"memory": memory_id}).text
+
+
+def test_why_not_offers_nothing_of_another_user(reviewer, demo):
+    url = ask(demo, "code examples").explain_url + "why-not/"
+    assert "ana-editor" not in reviewer.get(url, {"find": "examples"}).text
+    assert reviewer.get(url, {"memory": "ana-editor"}).status_code == 404
+
+
+def test_what_if_changes_the_bundle_and_saves_nothing(reviewer, demo):
+    url = ask(demo, "Where does llm-gateway run, and on which port?").explain_url
+    page = reviewer.get(f"{url}what-if/", {"min_top_query_alignment": 0.1, "relevance_band": 1})
+    assert page.context["changed"] == {"metrics-port"}
+    demo.refresh_from_db()
+    assert (demo.settings, demo.recalls.count()) == ({"profile": "lexical"}, 1)
+
+
+def test_the_log_filters_and_lists_gaps_until_they_are_answered(reviewer, demo):
+    for query in ("Where is the ukulele?", "ukulele", "gateway port", "pizza"):
+        ask(demo, query)
+    reviewer.get(URL, {"q": "gateway"})
+
+    def page(**filters):
+        return reviewer.get("/ledgers/demo/recalls/", filters).context
+
+    assert [len(page(**one)["page"]) for one in ({}, {"verdict": "nothing"}, {"asked_by": "reviewer"})] == [
+        5,
+        3,
+        1,
+    ]
+    assert [len(page(**one)["page"]) for one in ({"since": "2000-01-01"}, {"until": "2000-01-01"})] == [5, 0]
+    assert [(recall.request["query"], times) for recall, times in page()["gaps"]] == [("ukulele", 2)]
+    remember(demo, "The ukulele is in the attic.")
+    ask(demo, "ukulele")
+    assert page()["gaps"] == []

@@ -7,6 +7,7 @@ from django.core.management import CommandError, CommandParser
 
 from bench import report
 from bench.conflict_detection import measure_conflict_detection
+from bench.page_speed import measure_pages
 from bench.runner import run_suite
 from bench.scratch import scratch_database
 from bench.speed import measure_speed
@@ -43,6 +44,7 @@ class Command(LedgerCommand):
         instead.add_argument(
             "--ablation", action="store_true", help="measure each signal of the gate instead"
         )
+        instead.add_argument("--pages", action="store_true", help="time the dashboard at two sizes instead")
         instead.add_argument(
             "--speed",
             nargs="?",
@@ -65,6 +67,9 @@ class Command(LedgerCommand):
             elif options["ablation"]:
                 ablations = ablate(*observe_for_fitting())
                 self._print({"ablation": ablations}, report.describe_ablations(ablations))
+            elif options["pages"]:
+                times = measure_pages()
+                self._print({"pages": times}, report.describe_pages(times))
             elif options["speed"] is not None:
                 for suite in suites:
                     speed = measure_speed(suite, options["speed"])

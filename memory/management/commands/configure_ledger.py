@@ -19,8 +19,8 @@ class Command(LedgerCommand):
         chosen = {}
         for change in changes:
             setting, equals, value = change.partition("=")
-            if not equals:
+            if not equals or setting == "by":
                 raise CommandError(f"{change!r} should be written SETTING=VALUE.")
             chosen[setting] = value or None
-        for setting, current in configure_ledger(get_ledger(name), **chosen):
+        for setting, current in configure_ledger(get_ledger(name), by="command line", **chosen):
             self.stdout.write(f"{setting}={current}")

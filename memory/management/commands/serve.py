@@ -11,6 +11,7 @@ from django.db import connections
 
 from memory import demo
 from memory.management.base import LedgerCommand
+from memory.management.supervisor import keep_worker_running
 from memory.retrieval.warming import warm_up
 
 FIRST_USER = "admin"
@@ -18,7 +19,7 @@ EVERY_INTERFACE = {"0.0.0.0", "::"}
 
 
 class Command(LedgerCommand):
-    help = "Migrate the database, then serve the pages and the API."
+    help = "Migrate the database, then serve the pages and the API, and run the job worker."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
@@ -32,6 +33,7 @@ class Command(LedgerCommand):
         if options["demo"]:
             demo.load_demo()
         warm_up()
+        keep_worker_running()
         name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
 

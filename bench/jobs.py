@@ -1,0 +1,125 @@
+"""A benchmark as a job on the queue, reporting its progress as it goes."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.db import connections, transaction
+from django.utils import timezone
+from django_tasks import task
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from bench.metrics import Answer, measure
+from bench.models import BenchRun, CaseResult, State
+from bench.runner import run_suite
+from bench.scratch import CLOCK, scratch_database
+from bench.suite import Half, load_suite
+from bench.summary import summarise
+from memory.errors import LedgerError
+from memory.models import Ledger
+from memory.retrieval.explain import score_now
+from memory.retrieval.settings import Profile
+from memory.retrieval.trace import Trace
+
+SECONDS_BETWEEN_HEARTBEATS = 0.5
+TRACE_JSON = TypeAdapter(Trace)
+
+
+class _CancelledError(Exception):
+    pass
+
+
+def start_run(suite: str, profile: Profile, settings: Mapping[str, object], *, by: str) -> BenchRun:
+    total = len(load_suite(suite).cases)
+    with transaction.atomic():
+        run = BenchRun.objects.create(
+            suite=suite, profile=profile, settings=settings, started_by=by, total=total
+        )
+        perform_run.enqueue(run.pk)
+    return run
+
+
+def cancel_run(run: BenchRun) -> None:
+    BenchRun.objects.filter(pk=run.pk, state__in=[State.QUEUED, State.RUNNING]).update(state=State.CANCELLED)
+
+
+@task()
+def perform_run(run_key: int) -> None:
+    # A conditional update claims the run, and passes over one that was cancelled while it waited.
+    if not BenchRun.objects.filter(pk=run_key, state=State.QUEUED).update(
+        state=State.RUNNING, heartbeat=timezone.now()
+    ):
+        return
+    run = BenchRun.objects.get(pk=run_key)
+    progress = _Progress(run)
+    try:
+        with progress, scratch_database():
+            result = run_suite(load_suite(run.suite), Profile(run.profile), run.settings, progress.record)
+    except _CancelledError:
+        return
+    except Exception as error:
+        progress.update(state=State.FAILED, error=str(error) or type(error).__name__)
+        if not isinstance(error, LedgerError):
+            raise
+    else:
+        with transaction.atomic():
+            if progress.update(state=State.FINISHED, summary=to_jsonable_python(summarise([result]))):
+                CaseResult.objects.bulk_create(progress.cases)
+
+
+class _Progress:
+    """Writes from a thread of its own, because the run's thread is connected to the scratch database."""
+
+    def __init__(self, run: BenchRun) -> None:
+        self.cases: list[CaseResult] = []
+        self._run, self._answers = run, list[Answer]()
+        self._over, self._cancelled = threading.Event(), threading.Event()
+        self._heart = threading.Thread(target=self._beat, name="heartbeat", daemon=True)
+
+    def __enter__(self) -> None:
+        self._heart.start()
+
+    def __exit__(self, *exception: object) -> None:
+        self._over.set()
+        self._heart.join()
+
+    def record(self, ledger: Ledger, answer: Answer, trace: Trace) -> None:
+        if self._cancelled.is_set():
+            raise _CancelledError
+        case = answer.case
+        result = CaseResult(
+            run=self._run,
+            case_id=case.id,
+            half=case.half,
+            query=case.request.query,
+            relevant_ids=sorted(case.relevant_ids),
+            verdict=trace.verdict,
+            right=answer.right,
+        )
+        if not answer.right:
+            unscored = sorted(case.relevant_ids - {finding.memory.id for finding in trace.findings})
+            missed = [score_now(ledger, trace, memory_id, CLOCK) for memory_id in unscored]
+            result.trace = TRACE_JSON.dump_python(
+                replace(trace, findings=trace.findings + missed), mode="json"
+            )
+        self.cases.append(result)
+        self._answers.append(answer)
+
+    def update(self, **fields: Any) -> bool:
+        """False once the run is no longer running."""
+        answers = list(self._answers)
+        figures = to_jsonable_python(
+            measure([answer for answer in answers if answer.case.half == Half.UNTOUCHED])
+        )
+        running = BenchRun.objects.filter(pk=self._run.pk, state=State.RUNNING)
+        return bool(running.update(heartbeat=timezone.now(), done=len(answers), figures=figures, **fields))
+
+    def _beat(self) -> None:
+        try:
+            while not self._over.wait(SECONDS_BETWEEN_HEARTBEATS):
+                if not self.update():
+                    self._cancelled.set()
+        finally:
+            connections.close_all()

@@ -1,0 +1,50 @@
+"""What changed between two snapshots of a memory, word by word."""
+
+import json
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+_NOT_SHOWN = {"id", "version", "created_at", "updated_at", "supersedes", "superseded_by"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    field: str
+    # Runs of text, each "kept", "removed" or "added".
+    runs: list[tuple[str, str]]
+
+
+def differences(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
+    return [
+        Difference(name.replace("_", " "), _runs(before.get(name), value))
+        for name, value in after.items()
+        if name not in _NOT_SHOWN and value != before.get(name)
+    ]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False) if value else ""
+    return "" if value is None else str(value)
+
+
+def _row_as_text(row: Any) -> str:
+    """A tag, a link or a row of evidence."""
+    if not isinstance(row, dict):
+        return str(row)
+    return " ".join(name if value is True else value for name, value in row.items() if value)
+
+
+def _runs(before: Any, after: Any) -> list[tuple[str, str]]:
+    if isinstance(after, list):
+        gone_rows = [("removed", _row_as_text(row)) for row in before if row not in after]
+        return gone_rows + [("added", _row_as_text(row)) for row in after if row not in before]
+    old, new = (re.findall(r"\S+\s*", _as_text(value)) for value in (before, after))
+    runs = []
+    matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        gone, come = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        runs += [("kept", come)] if operation == "equal" else [("removed", gone), ("added", come)]
+    return [(kind, text) for kind, text in runs if text]

@@ -1,0 +1,126 @@
+"""Adding a memory and editing one."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from memory.curation import MemoryChanges, NewMemory, add_memory, edit_memory
+from memory.errors import VersionConflictError
+from memory.models import Ledger, Memory, Role
+from memory.records import RECORD_JSON, MemoryRecord, MemoryType, Status
+from memory.views.differences import differences
+from memory.views.forms import Form, choices, share_field
+from memory.views.pages import BOTH, PageRequest, actor, announce, ledger_page, show
+
+
+class MemoryForm(Form):
+    content = forms.CharField(widget=forms.Textarea({"rows": 4, "autofocus": True, "dir": "auto"}))
+    subject = forms.CharField(
+        required=False, help_text="Memories under one subject are checked for conflicts."
+    )
+    tags = forms.CharField(required=False, help_text="Separated by commas.")
+    type = forms.ChoiceField(choices=choices(MemoryType))
+    status = forms.ChoiceField(choices=choices(Status))
+    confidence = share_field("Confidence")
+    user_id = forms.CharField(label="User", required=False, help_text="Empty means every recall sees it.")
+    valid_until = forms.DateTimeField(
+        label="Valid until (UTC)",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )
+
+    def clean_content(self) -> str:
+        # Browsers send every line break as CR LF.
+        return str(self.cleaned_data["content"]).replace("\r\n", "\n")
+
+    def values(self, names: list[str] | None = None) -> dict[str, Any]:
+        values = self.cleaned_data | {"tags": self.cleaned_data["tags"].split(",")}
+        return {name: values[name] for name in (self.fields if names is None else names)}
+
+
+class AddForm(MemoryForm):
+    supersedes = forms.CharField(required=False, widget=forms.HiddenInput, empty_value=None)
+
+
+class EditForm(MemoryForm):
+    reason = forms.CharField(label="Why (optional)", required=False)
+    expected_version = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31 - 1)
+
+
+@ledger_page(Role.EDITOR, BOTH)
+def add(request: PageRequest, ledger: Ledger) -> HttpResponse:
+    old_id = request.GET.get("supersedes")
+    old = ledger.memories.named(old_id).record() if old_id else None
+    blank = {"type": MemoryType.FACT, "confidence": 0.9, "user_id": request.GET.get("user_id", "")}
+    initial = (_as_initial(old) | {"supersedes": old.id, "valid_until": None} if old else blank) | {
+        "status": Status.VERIFIED
+    }
+    form = AddForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with form.catching_errors():
+            receipt = add_memory(ledger, NewMemory.parse(form.values()), by=actor(request))
+            announce(request, "Added." if receipt.created else "This memory was already there.", receipt)
+            if question := request.GET.get("question"):
+                # Asking again shows whether the gap is closed, and takes it off the list if so.
+                asked = {"q": question, "user_id": receipt.memory.user_id or ""}
+                return redirect(reverse("recall", args=[ledger.name], query=asked))
+            return redirect("memory", ledger.name, receipt.memory.id)
+    context = {"form": form, "old": old, "question": request.GET.get("question")}
+    return show(request, "memories/add.html", context, status=422 if form.errors else 200)
+
+
+@ledger_page(Role.EDITOR, BOTH)
+def edit(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
+    row = ledger.memories.named(memory_id)
+    memory = row.record()
+    form = EditForm(request.POST or None, initial=_as_initial(memory))
+    if form.is_valid():
+        read = _as_it_was(row, form.cleaned_data["expected_version"]) or memory
+        typed = _typed(form, read)
+        try:
+            with form.catching_errors():
+                changes = MemoryChanges.parse(form.values([*typed, "reason", "expected_version"]))
+                announce(request, "Saved.", edit_memory(ledger, memory_id, changes, by=actor(request)))
+                return redirect("memory", ledger.name, memory_id)
+        except VersionConflictError:
+            return _show_both(request, row, read, typed)
+    return show(
+        request, "memories/edit.html", {"form": form, "memory": memory}, status=422 if form.errors else 200
+    )
+
+
+def _as_initial(memory: MemoryRecord) -> dict[str, Any]:
+    names = ("content", "subject", "type", "status", "confidence", "user_id")
+    # The browser's field holds whole minutes.
+    until = memory.valid_until and memory.valid_until.replace(second=0, microsecond=0)
+    special = {"tags": ", ".join(memory.tags), "valid_until": until, "expected_version": memory.version}
+    return {name: getattr(memory, name) for name in names} | special
+
+
+def _as_it_was(row: Memory, version: int) -> MemoryRecord | None:
+    revision = row.revisions.filter(version=version).last()
+    return RECORD_JSON.validate_python(revision.snapshot) if revision else None
+
+
+def _typed(form: EditForm, read: MemoryRecord) -> list[str]:
+    """The fields that the editor changed. Sending only these keeps, say, a tag with a comma in it."""
+    initial = _as_initial(read)
+    return [
+        name for name in MemoryForm.base_fields if (form.cleaned_data[name] or "") != (initial[name] or "")
+    ]
+
+
+def _show_both(request: PageRequest, row: Memory, read: MemoryRecord, typed: list[str]) -> HttpResponse:
+    """Nothing is saved. The form comes back as their version with this editor's changes on top."""
+    theirs = row.record()
+    mine = {name: request.POST.get(name, "") for name in [*typed, "reason"]}
+    context = {
+        "form": EditForm(initial=_as_initial(theirs) | mine),
+        "memory": theirs,
+        "their_changes": differences(*(RECORD_JSON.dump_python(one, mode="json") for one in (read, theirs))),
+        "their_revision": row.revisions.last(),
+    }
+    return show(request, "memories/edit.html", context, status=409)

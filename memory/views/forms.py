@@ -1,0 +1,36 @@
+"""Forms only collect text. The services validate it, and their errors are put beside the field they name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from memory.errors import IdTakenError, InvalidError
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+    @contextmanager
+    def catching_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (InvalidError, IdTakenError) as error:
+            for problem in str(error).split("; ") if isinstance(error, InvalidError) else [str(error)]:
+                path, _, message = problem.partition(": ")
+                name = path.partition(".")[0]
+                self.add_error(*((name, message) if name in self.fields else (None, problem)))
+
+
+def choices(names: Any, blank: str = "") -> list[tuple[str, str]]:
+    return [("", blank)] * bool(blank) + [
+        (str(name), str(name).replace("_", " ").capitalize()) for name in names
+    ]
+
+
+def share_field(label: str, help_text: str = "") -> forms.FloatField:
+    widget = forms.NumberInput({"step": "any"})
+    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1, widget=widget)

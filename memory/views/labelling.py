@@ -1,0 +1,49 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from memory.curation.labelling import label_recall
+from memory.errors import InvalidError
+from memory.models import Judgement, Ledger, Role
+from memory.retrieval.log import read_log
+from memory.views.forms import Form
+from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show
+
+
+class LabelForm(Form):
+    judgement = forms.ChoiceField(choices=Judgement.choices, required=False)
+    memory = forms.CharField(required=False)
+
+
+@ledger_page(Role.REVIEWER, WRITE)
+def label(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
+    form, trace = LabelForm(request.POST), read_log(ledger, recall_id)
+    if not form.is_valid():
+        raise InvalidError(f"judgement: should be one of {', '.join(Judgement.values)}")
+    # A memory's own button names only the memory.
+    judgement = Judgement(form.cleaned_data["judgement"] or Judgement.SHOULD_RETURN)
+    made = label_recall(ledger, trace, judgement, form.cleaned_data["memory"], by=actor(request))
+    if request.htmx:
+        return show(request, "recall/_label_status.html", {"label": made})
+    messages.success(request, f"Labelled: {judgement.label.lower()}.")
+    return redirect("logged_recall", ledger.name, recall_id)
+
+
+@ledger_page(Role.REVIEWER)
+def next_unlabelled(request: PageRequest, ledger: Ledger) -> HttpResponse:
+    """The newest recall, older than the one being left, whose topic has no label yet."""
+    labelled = ledger.labels.filter(recall__isnull=False).values("recall__topic")
+    waiting = ledger.recalls.filter(expires_at__gt=timezone.now()).exclude(topic__in=labelled)
+    try:
+        leaving = ledger.recalls.filter(pk=UUID(request.GET.get("after", ""))).first()
+    except ValueError:
+        leaving = None
+    older = waiting.filter(clock__lt=leaving.clock).exclude(topic=leaving.topic) if leaving else waiting
+    if found := older.order_by("-clock").values_list("pk", flat=True).first():
+        return redirect("logged_recall", ledger.name, found)
+    messages.success(request, "No older recall is waiting for a label.")
+    return redirect("labels", ledger.name)

@@ -1,0 +1,104 @@
+"""What every page shares: login, the role it needs, and a visible message when something is refused."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import redirect, render
+from django.utils.cache import add_never_cache_headers
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from memory import access
+from memory.curation import Receipt
+from memory.errors import InvalidError, LedgerError
+from memory.models import Ledger, Role
+from memory.validation import is_storable
+
+View = Callable[..., HttpResponse]
+READ, WRITE, BOTH = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
+
+
+class PageRequest(HttpRequest):
+    htmx: HtmxDetails
+    # Set on the pages of a ledger, for the navigation and for choosing which buttons to offer.
+    ledger: Ledger
+    may_edit: bool
+    may_administer: bool
+
+
+def page(methods: tuple[str, ...] = READ) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: PageRequest, **arguments: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                login = redirect_to_login(request.get_full_path() if request.method in READ else "/")
+                # Otherwise htmx would swap the login form into the middle of the page.
+                return HttpResponseClientRedirect(login.url) if request.htmx else login
+            if request.method not in methods:
+                return HttpResponseNotAllowed(methods)
+            try:
+                _require_storable(request)
+                response = view(request, **arguments)
+            except LedgerError as error:
+                response = render(request, "refused.html", {"error": error}, status=error.status)
+            add_never_cache_headers(response)
+            return response
+
+        return guarded
+
+    return decorate
+
+
+def ledger_page(needs: Role, methods: tuple[str, ...] = READ) -> Callable[[View], View]:
+    """The view gets the ledger that the URL names, if the person has at least this role in it."""
+
+    def decorate(view: View) -> View:
+        @page(methods)
+        @wraps(view)
+        def guarded(request: PageRequest, name: str, **arguments: Any) -> HttpResponse:
+            request.ledger, role = access.open_ledger(request.user, name, needs)
+            request.may_edit = access.includes(role, Role.EDITOR)
+            request.may_administer = access.includes(role, Role.ADMIN)
+            return view(request, request.ledger, **arguments)
+
+        return guarded
+
+    return decorate
+
+
+def actor(request: HttpRequest) -> str:
+    return request.user.get_username()
+
+
+def show(request: PageRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    return render(request, template, {"ledger": getattr(request, "ledger", None), **context}, status=status)
+
+
+def wants_fragment(request: PageRequest) -> bool:
+    return bool(request.htmx) and not request.htmx.history_restore_request
+
+
+def go_back(request: HttpRequest, *fallback: Any) -> HttpResponse:
+    """To the page that the form names as `next`, so that a list keeps its filters."""
+    wanted = request.POST.get("next", "")
+    safe = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return redirect(wanted) if safe else redirect(*fallback)
+
+
+def announce(request: HttpRequest, done: str, receipt: Receipt) -> None:
+    messages.success(request, done)
+    for warning in receipt.warnings:
+        messages.warning(request, warning)
+    for conflict in receipt.conflicts:
+        messages.warning(request, f"It conflicts with {conflict.memory_ids[1]}. Settle that under Conflicts.")
+
+
+def _require_storable(request: HttpRequest) -> None:
+    for name, values in [*request.GET.lists(), *request.POST.lists()]:
+        if not all(map(is_storable, values)):
+            raise InvalidError(f"{name}: contains a NUL character")

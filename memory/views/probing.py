@@ -1,0 +1,75 @@
+"""Two questions about a logged recall: why not this memory, and what if the settings were different."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpResponse
+from django.utils import timezone
+
+from memory.errors import UnavailableError
+from memory.models import Ledger, Role
+from memory.retrieval.advice import what_would_change
+from memory.retrieval.explain import score_now
+from memory.retrieval.log import read_log
+from memory.retrieval.pipeline import trace_recall
+from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.trace import Trace
+from memory.views.forms import Form, choices
+from memory.views.pages import PageRequest, ledger_page, show
+
+MATCHES_OFFERED = 8
+
+
+def _slider(label: str) -> forms.FloatField:
+    widget = forms.NumberInput({"type": "range", "step": "0.01"})
+    return forms.FloatField(label=label, min_value=0, max_value=1, widget=widget)
+
+
+class WhatIfForm(Form):
+    profile = forms.ChoiceField(choices=choices(Profile))
+    min_answer_probability = _slider("Semantic threshold")
+    min_top_query_alignment = _slider("Lexical threshold")
+    min_top_score = _slider("Least relevance × provenance")
+    probability_band = _slider("Semantic band")
+    relevance_band = _slider("Lexical band")
+
+
+@ledger_page(Role.REVIEWER)
+def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
+    trace, search = read_log(ledger, recall_id), request.GET.get("find", "")
+    visible = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""])
+    context: dict[str, Any] = {"trace": trace, "search": search}
+    if memory_id := request.GET.get("memory"):
+        logged = next((finding for finding in trace.findings if finding.memory.id == memory_id), None)
+        finding = logged or score_now(ledger, trace, memory_id, timezone.now())
+        context |= {"finding": finding, "scored_now": not logged, "advice": what_would_change(finding, trace)}
+    else:
+        context["matches"] = visible.containing(search).order_by("-created_at")[:MATCHES_OFFERED]
+    return show(request, "recall/why_not.html", context)
+
+
+@ledger_page(Role.REVIEWER)
+def what_if(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
+    logged, saved = read_log(ledger, recall_id), RecallSettings.parse(ledger.settings)
+    # Both sides run now, so that only the settings differ between them.
+    current = trace_recall(ledger, logged.request.model_copy(update={"profile": None}), saved)
+    form = WhatIfForm(current.settings.model_dump(mode="json") | request.GET.dict())
+    tried: Trace | None = None
+    if form.is_valid():
+        settings = RecallSettings.parse(dict(saved) | form.cleaned_data)
+        try:
+            tried = trace_recall(
+                ledger, logged.request.model_copy(update={"profile": settings.profile}), settings
+            )
+        except UnavailableError:
+            form.add_error("profile", "The semantic models are not loaded.")
+    served = [{finding.memory.id for finding in side.served} for side in (current, tried or current)]
+    context = {
+        "trace": logged,
+        "form": form,
+        "current": current,
+        "tried": tried,
+        "changed": served[0] ^ served[1],
+    }
+    return show(request, "recall/what_if.html", context)
