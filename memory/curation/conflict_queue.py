@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from memory.curation.journal import writing
 from memory.models import Ledger, OpenConflict
+from memory.retrieval import lexical
 from memory.retrieval.filters import view_for_user
 from memory.retrieval.index_cache import ready_index
 from memory.retrieval.rivals import find_rivals
+from memory.retrieval.semantic.models import loader, models_for
 from memory.retrieval.settings import RecallSettings
 
 # After an import there is more to check than a page should wait for; it asks again until all is done.
@@ -29,6 +31,9 @@ def unchecked_changes(ledger: Ledger) -> int:
 
 
 def check_for_conflicts(ledger: Ledger) -> None:
+    if loader.is_loading:
+        return
+    _start_over_if_judged_differently(ledger)
     start = ledger.conflicts_checked_to
     changes = list(ledger.changes.filter(pk__gt=start).values_list("pk", "public_id")[:CHANGES_A_CALL])
     if not changes:
@@ -42,6 +47,16 @@ def check_for_conflicts(ledger: Ledger) -> None:
         if moved:
             _store(ledger, rivals)
     ledger.refresh_from_db()
+
+
+def _start_over_if_judged_differently(ledger: Ledger) -> None:
+    """Another language, profile or reader finds other conflicts, as does a server that lacks the models."""
+    settings = RecallSettings.parse(ledger.settings)
+    models = models_for(settings)
+    judge = f"{settings.language} {models.gate.version if models else lexical.VERSION}"
+    if ledger.conflicts_checked_with != judge:
+        ledger.conflicts_checked_with, ledger.conflicts_checked_to = judge, 0
+        ledger.save(update_fields=["conflicts_checked_with", "conflicts_checked_to"])
 
 
 def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:

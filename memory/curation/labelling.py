@@ -33,7 +33,7 @@ def label_recall(
     if judgement == Judgement.SHOULD_RETURN and not memory_id:
         raise InvalidError("Say which memory it should have returned.")
     with writing(ledger):
-        visible = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""])
+        visible = ledger.memories.visible_to(trace.request.user_id)
         memories = [visible.named(name) for name in relevant]
         label, _ = ledger.labels.update_or_create(
             digest=_digest(trace),

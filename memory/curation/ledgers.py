@@ -41,9 +41,7 @@ def configure_ledger(ledger: Ledger, /, *, by: str = "python", **changes: object
         before, settings = RecallSettings.parse(ledger.settings), RecallSettings.parse(chosen)
         kept = {name for name, value in chosen.items() if value is not None}
         ledger.settings = settings.model_dump(mode="json", include=kept)
-        if (before.profile, before.language) != (settings.profile, settings.language):
-            ledger.conflicts_checked_to = 0
-        ledger.save()
+        ledger.save(update_fields=["settings"])
         old = dict(before)
         if differences := {name: [old[name], value] for name, value in settings if value != old[name]}:
             ledger.settings_changes.create(actor=by, differences=differences)

@@ -6,8 +6,9 @@ class Ledger(models.Model):
     name = models.SlugField(max_length=64, unique=True)
     # Only what was set on purpose, so that the rest follows the defaults as they improve.
     settings = models.JSONField(default=dict)
-    # The last change of the journal that the queue of conflicts reflects.
+    # The last change of the journal that the queue of conflicts reflects, and what judged them.
     conflicts_checked_to = models.BigIntegerField(default=0)
+    conflicts_checked_with = models.CharField(max_length=128, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

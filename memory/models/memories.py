@@ -20,6 +20,9 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
             return memory
         raise NotFoundError(f"There is no memory {memory_id!r} in this ledger.")
 
+    def visible_to(self, user_id: str | None) -> "MemoryQuerySet":
+        return self.filter(user_id__in=["", user_id or ""])
+
     def unretired(self) -> "MemoryQuerySet":
         successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False)
         return self.exclude(status=Status.ARCHIVED).exclude(pk__in=successions.values("target"))

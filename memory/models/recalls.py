@@ -19,6 +19,7 @@ class RecallLog(models.Model):
     # Equal for one user's questions that have the same terms, however they were worded.
     topic = models.CharField(max_length=64, default="")
     verdict = models.CharField(max_length=16)
+    unread = models.JSONField(default=list)
     abstention_reason = models.TextField(blank=True)
 
     class Meta:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from memory.retrieval.finding import Finding
 from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.rank import standings
@@ -10,12 +11,18 @@ from memory.retrieval.semantic.shortlist import semantic_candidates
 
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
 MIN_CANDIDATES = 10
+RUNNERS_UP = 4
 
 
 def find_candidates(inquiry: Inquiry) -> list[Entry]:
     if inquiry.meaning and not inquiry.meaning.foreign:
         return semantic_candidates(inquiry, inquiry.meaning)
     return _lexical_candidates(inquiry)
+
+
+def runners_up(candidates: list[Entry], findings: list[Finding]) -> tuple[str, ...]:
+    scored = {finding.memory.id for finding in findings}
+    return tuple(entry.memory.id for entry in candidates if entry.memory.id not in scored)[:RUNNERS_UP]
 
 
 def _lexical_candidates(inquiry: Inquiry) -> list[Entry]:

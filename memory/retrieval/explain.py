@@ -50,7 +50,7 @@ def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | N
 def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Finding:
     """Put the logged request, with its settings, to one memory as it stands today."""
     settings = trace.settings
-    memory = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""]).named(memory_id).record()
+    memory = ledger.memories.visible_to(trace.request.user_id).named(memory_id).record()
     index, models = ready_index(ledger, settings, settings.profile)
     inquiry = open_inquiry(index, trace.request, settings, now, models)
     if entry := inquiry.view.entry(memory_id):

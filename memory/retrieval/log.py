@@ -36,6 +36,7 @@ def write_log(ledger: Ledger, trace: Trace) -> None:
         settings=trace.settings.model_dump(mode="json"),
         gate_version=trace.gate_version,
         question=_QUESTION.dump_python(trace.question, mode="json"),
+        unread=trace.unread,
         topic=_topic(trace),
         verdict=trace.verdict,
         abstention_reason=trace.abstention_reason or "",
@@ -80,6 +81,7 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
         findings=findings,
         verdict=Verdict(log.verdict),
         abstention_reason=log.abstention_reason or None,
+        unread=tuple(log.unread),
     )
 
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from memory.models import Ledger
 from memory.retrieval.bundle import fill_bundle
-from memory.retrieval.candidates import find_candidates
+from memory.retrieval.candidates import find_candidates, runners_up
 from memory.retrieval.conflicts import resolve_conflicts
 from memory.retrieval.gate import apply_gate, gate_version
 from memory.retrieval.graph import expand_graph
@@ -48,7 +48,8 @@ def trace_recall(
     settings = settings.model_copy(update={"profile": Profile.SEMANTIC if models else Profile.LEXICAL})
     inquiry = open_inquiry(index, request, settings, now or timezone.now(), models)
 
-    findings = apply_gate(inquiry, find_candidates(inquiry))
+    candidates = find_candidates(inquiry)
+    findings = apply_gate(inquiry, candidates)
     findings = resolve_conflicts(inquiry, findings)
     findings = rank(inquiry, findings)
     findings = expand_graph(inquiry, findings)
@@ -68,4 +69,5 @@ def trace_recall(
         findings=findings,
         verdict=verdict,
         abstention_reason=reason,
+        unread=runners_up(candidates, findings),
     )

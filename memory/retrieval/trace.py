@@ -24,6 +24,8 @@ class Trace:
     findings: list[Finding]
     verdict: Verdict
     abstention_reason: str | None
+    # The ids of the likeliest candidates that the reader was not asked about.
+    unread: tuple[str, ...]
 
     @property
     def served(self) -> list[Finding]:

@@ -38,7 +38,7 @@ class WhatIfForm(Form):
 @ledger_page(Role.REVIEWER)
 def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     trace, search = read_log(ledger, recall_id), request.GET.get("find", "")
-    visible = ledger.memories.filter(user_id__in=["", trace.request.user_id or ""])
+    visible = ledger.memories.visible_to(trace.request.user_id)
     context: dict[str, Any] = {"trace": trace, "search": search}
     if memory_id := request.GET.get("memory"):
         logged = next((finding for finding in trace.findings if finding.memory.id == memory_id), None)

@@ -28,14 +28,14 @@ def ask(request: PageRequest, ledger: Ledger) -> HttpResponse:
     except LedgerError as error:
         return _show(request, context | {"error": error}, status=error.status)
     trace = read_log(ledger, reply.recall_id)
-    return _show(request, context | describe_trace(trace) | {"label": label_of(ledger, trace)})
+    return _show(request, context | _describe(ledger, trace))
 
 
 @ledger_page(Role.REVIEWER)
 def logged(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     trace = read_log(ledger, recall_id)
     context = {"query": trace.request.query, "user_id": trace.request.user_id or "", "from_log": True}
-    return _show(request, context | describe_trace(trace) | {"label": label_of(ledger, trace)})
+    return _show(request, context | _describe(ledger, trace))
 
 
 def describe_trace(trace: Trace) -> dict[str, Any]:
@@ -52,6 +52,12 @@ def describe_trace(trace: Trace) -> dict[str, Any]:
         "above_gate": list(enumerate(above, start=1)),
         "below_gate": list(enumerate(below, start=len(above) + 1)),
     }
+
+
+def _describe(ledger: Ledger, trace: Trace) -> dict[str, Any]:
+    unread = ledger.memories.visible_to(trace.request.user_id).filter(public_id__in=trace.unread)
+    in_order = sorted(unread, key=lambda memory: trace.unread.index(memory.public_id))
+    return describe_trace(trace) | {"label": label_of(ledger, trace), "unread": in_order}
 
 
 def _show(request: PageRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:

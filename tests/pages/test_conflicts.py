@@ -1,6 +1,6 @@
 import pytest
 
-from memory.curation import conflict_queue
+from memory.curation import configure_ledger, conflict_queue
 from tests.ledgers import ask, edit, remember, stored
 
 URL = "/ledgers/demo/conflicts/"
@@ -63,3 +63,11 @@ def test_a_conflict_that_was_settled_meanwhile_is_not_settled_again(editor, demo
     )
     assert editor.post(f"{URL}settle/", BACKUPS | {"way": "first"}).status_code == 409
     assert len(ask(demo, "When do the database backups start?").bundle) == 1
+
+
+def test_the_queue_is_made_again_when_the_profile_changes(reviewer, demo, models):
+    remember(demo, "The staging database listens on port 5433.", id="staging", subject="database")
+    remember(demo, "The production database listens on port 5432.", id="production", subject="database")
+    assert frozenset(["staging", "production"]) in queue(reviewer)
+    configure_ledger(demo, profile="semantic")
+    assert len(queue(reviewer)) == 2

@@ -80,3 +80,10 @@ def test_the_log_filters_and_lists_gaps_until_they_are_answered(reviewer, demo):
     remember(demo, "The ukulele is in the attic.")
     ask(demo, "ukulele")
     assert page()["gaps"] == []
+
+
+def test_candidates_that_the_reader_skipped_are_listed_below_the_gate(reviewer, demo, models):
+    configure_ledger(demo, profile="semantic")
+    page = reviewer.get(URL, {"q": "Which port does llm-gateway use?"})
+    assert "metrics-port" in [memory.public_id for memory in page.context["unread"]]
+    assert page.text.index("8471") < page.text.index("The gate:") < page.text.index("9102")

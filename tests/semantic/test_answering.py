@@ -54,6 +54,11 @@ def test_a_memory_that_does_not_answer_is_not_served(ledger, content, query, ver
             "When is my sister's birthday?",
             "is about 'brother', not 'sister'",
         ),
+        (
+            "The staging database listens on port 5433.",
+            "Which port does the production database listen on?",
+            "is about 'staging', not 'production'",
+        ),
         ("The relay runs on the host osprey.", "Which port does the relay run on?", "names no port"),
         ("The boiler was serviced in March.", "Who serviced the boiler?", "does not say who"),
     ],

@@ -1,6 +1,7 @@
 """Says "about 'staging', not 'production'" of a near miss. It costs a model run, so only abstentions pay."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from memory.encoders.embedder import Embedder
 from memory.retrieval.finding import Finding, Outcome
@@ -37,12 +38,26 @@ def _contrast(question: Question, entry: Entry, embedder: Embedder) -> str | Non
     # With much missing, no single contrast is the reason.
     if not offered or not 0 < len(wanted) <= len(asked) / 2:
         return None
+    # Two words that qualify the same next word are alternatives, however unlike they are.
+    qualifiers = {following: word for word, following in _with_next(stored) if word in offered}
+    for word, following in _with_next(asked):
+        if word in wanted and following in qualifiers:
+            return _phrase(qualifiers[following], word)
     vectors = embedder.embed([word.text for word in wanted + offered])
     cosines = vectors[: len(wanted)] @ vectors[len(wanted) :].T
     row, column = divmod(int(cosines.argmax()), len(offered))
     if cosines[row, column] < COUNTERPART_COSINE:
         return None
-    return f"is about '{offered[column].text}', not '{wanted[row].text}'"
+    return _phrase(offered[column], wanted[row])
+
+
+def _phrase(offered: Word, wanted: Word) -> str:
+    return f"is about '{offered.text}', not '{wanted.text}'"
+
+
+def _with_next(words: dict[str, Word]) -> list[tuple[Word, str]]:
+    """Each word with the term that directly follows it."""
+    return [(word, after.terms[0]) for word, after in pairwise(words.values()) if after.start == word.end + 1]
 
 
 def _words(text: str) -> dict[str, Word]:
