@@ -2,24 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bench.metrics import Figure, Figures
+from bench.metrics import Figures
 from bench.page_speed import PageTime
 from bench.speed import Speed
 from bench.suite import Half
 from bench.summary import Summary
 from bench.tuning.fitting import NEAR_MISSES_ALLOWED, Ablation
+from bench.wording import HALVES, TRADED, figure_label, format_figure
 from memory.retrieval.settings import Profile
 
-HEADLINES = {
-    "top_5": "top-5",
-    "top_1": "top-1",
-    "answerable_abstained": "answerable but abstained",
-    "unrelated_answered": "unrelated answered",
-    "near_miss_answered": "near-miss answered",
-    "mean_bundle": "mean bundle",
-}
-HALVES = {"untouched": "untouched half", "tuning": "tuning half (in-sample)", "all": "all (in-sample)"}
-TRADED = ("top_5", "near_miss_answered", "unrelated_answered")
 ALARMING_NEAR_MISS_RATE = 0.5
 
 
@@ -128,14 +119,3 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str
     yield ""
     for row in (header, *rows):
         yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-
-
-def format_figure(figure: Figure | None) -> str:
-    if figure is None or figure.value is None:
-        return "no cases"
-    interval = f" [{figure.low:.2f}-{figure.high:.2f}]" if figure.low is not None else ""
-    return f"{figure.value:.2f} ({figure.count}/{figure.total}){interval}"
-
-
-def figure_label(key: str) -> str:
-    return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)

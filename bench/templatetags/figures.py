@@ -4,7 +4,7 @@ from typing import Any
 from django import template
 
 from bench.metrics import Figure
-from bench.report import figure_label, format_figure
+from bench.wording import figure_label, format_figure
 
 register = template.Library()
 register.filter("figure_label", figure_label)

@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 
 from bench.jobs import TRACE_JSON, cancel_run, start_run
 from bench.models import BenchRun, State
-from bench.report import HALVES, HEADLINES, TRADED
 from bench.suite import FITTED_ON, shipped_suites
+from bench.wording import HALVES, HEADLINES, TRADED
 from memory import access
 from memory.errors import InvalidError, NotFoundError
 from memory.retrieval.settings import Profile, RecallSettings
