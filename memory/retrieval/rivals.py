@@ -10,7 +10,7 @@ from memory.retrieval.filters import View
 from memory.retrieval.index import Entry, Mask
 from memory.retrieval.semantic.contradiction import can_judge, contradicted_by_meaning
 from memory.retrieval.semantic.models import Models
-from memory.text.disagreement import denies, gives_another_value
+from memory.text.disagreement import denies, gives_another_value, whole_terms
 from memory.text.terms import squash
 
 # More like-worded memories than this under one subject are a series, such as a log, not a quarrel.
@@ -44,6 +44,7 @@ def _disagreeing(view: View, entry: Entry, models: Models | None) -> Iterator[En
         return
 
     same_subject = others & index.mask("subject", [squash(memory.subject)])
+    alike = 2 * shared >= max(len(whole_terms(memory.content, index.language)), 1)
     # Each status apart, so that no number of drafts can hide a verified rival.
     for status in (Status.VERIFIED, Status.DRAFT):
         peers = same_subject & index.mask("status", [status])
@@ -51,9 +52,8 @@ def _disagreeing(view: View, entry: Entry, models: Models | None) -> Iterator[En
             continue
         other_values = (
             peer
-            for peer in _entries(view, peers & (shared > 0))
-            if len(peer.content_terms & entry.content_terms) * 4 >= size
-            and gives_another_value(memory.content, peer.memory.content, index.language)
+            for peer in _entries(view, peers & alike)
+            if gives_another_value(memory.content, peer.memory.content, index.language)
         )
         by_words = list(islice(other_values, MAX_RIVAL_VALUES + 1))
         if len(by_words) > MAX_RIVAL_VALUES:

@@ -28,14 +28,14 @@ def gives_another_value(first: str, second: str, language: str) -> bool:
     """Each has words that the other lacks, and no more of them than they share."""
     if takes_many_values(first, second) or _negations(first, language) != _negations(second, language):
         return False
-    ours, theirs = _units(first, language), _units(second, language)
+    ours, theirs = whole_terms(first, language), whole_terms(second, language)
     if ours == theirs:
         return _poles(first) != _poles(second)
     shared = ours & theirs
     return all(0 < len(side - shared) <= len(shared) for side in (ours, theirs))
 
 
-def _units(statement: str, language: str) -> set[str]:
+def whole_terms(statement: str, language: str) -> set[str]:
     """An identifier is one value, however many parts it has."""
     return {word.terms[0] for word in read_words(statement, language) if word.terms}
 
