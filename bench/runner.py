@@ -15,7 +15,7 @@ from memory.errors import NotFoundError
 from memory.models import Ledger
 from memory.retrieval import Recall, RecallRequest, RecallSettings, explain, recall
 from memory.retrieval.log import read_log
-from memory.retrieval.semantic.models import models_for
+from memory.retrieval.semantic.models import models_for, profile_of
 from memory.retrieval.settings import Profile
 from memory.retrieval.trace import Trace
 
@@ -51,7 +51,7 @@ def run_suite(
     on_answer: Callable[[Ledger, Answer, Trace], None] | None = None,
 ) -> Run:
     models = models_for(RecallSettings(), profile)
-    profile = Profile.SEMANTIC if models else Profile.LEXICAL
+    profile = profile_of(models)
     ledger = load_ledger(suite, profile, **settings or {})
     memories = ledger.memories.records()
     live = [memory for memory in memories if memory.is_live(CLOCK)]

@@ -12,7 +12,7 @@ from bench.wording import HALVES, HEADLINES, TRADED
 from memory import access
 from memory.errors import InvalidError, NotFoundError
 from memory.retrieval.settings import Profile, RecallSettings
-from memory.views.forms import Form, choices, share_field
+from memory.views.forms import Form, choices, is_whole_number, share_field
 from memory.views.pages import BOTH, WRITE, PageRequest, actor, page, show
 from memory.views.recalls import describe_trace
 
@@ -80,7 +80,7 @@ def case(request: PageRequest, run_key: int, case_id: str) -> HttpResponse:
 @page()
 def compare(request: PageRequest) -> HttpResponse:
     access.require_admin(request.user)
-    keys = sorted({int(key) for key in request.GET.getlist("run") if key.isdecimal() and len(key) < 10})
+    keys = sorted({int(key) for key in request.GET.getlist("run") if is_whole_number(key)})
     pair = [_run(request, key) for key in keys[:3]]
     if len(pair) != 2 or pair[0].suite != pair[1].suite or {one.state for one in pair} != {State.FINISHED}:
         raise InvalidError("Choose two finished runs of the same suite to compare.")

@@ -33,7 +33,7 @@ class Explanation(BaseModel):
 
 def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | None = None) -> Explanation:
     trace = read_log(ledger, recall_id)
-    logged = next((finding for finding in trace.findings if finding.memory.id == memory_id), None)
+    logged = trace.finding_of(memory_id)
     finding = logged or score_now(ledger, trace, memory_id, now or timezone.now())
     return Explanation(
         memory_id=memory_id,

@@ -47,10 +47,10 @@ def apply_filters(index: Index, request: RecallRequest, settings: RecallSettings
 
 
 def is_stale(memory: MemoryRecord, settings: RecallSettings, now: datetime) -> bool:
-    return memory.type == MemoryType.TASK and memory.created_at < _stale_before(settings, now)
+    return memory.type == MemoryType.TASK and memory.created_at < stale_before(settings, now)
 
 
-def _stale_before(settings: RecallSettings, now: datetime) -> datetime:
+def stale_before(settings: RecallSettings, now: datetime) -> datetime:
     return now - timedelta(days=settings.stale_task_days)
 
 
@@ -74,6 +74,6 @@ def _filters(
     if request.created_before:
         filters["created_before"] = created < request.created_before.timestamp()
     if settings.leave_out_stale_tasks:
-        old = created < _stale_before(settings, now).timestamp()
+        old = created < stale_before(settings, now).timestamp()
         filters["leave_out_stale_tasks"] = ~(index.mask("type", [MemoryType.TASK]) & old)
     return filters

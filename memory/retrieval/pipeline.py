@@ -16,7 +16,8 @@ from memory.retrieval.rank import rank
 from memory.retrieval.reply import Recall, write_reply
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.semantic.contrast import name_contrasts
-from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.semantic.models import profile_of
+from memory.retrieval.settings import RecallSettings
 from memory.retrieval.trace import Trace
 from memory.retrieval.verdict import reach_verdict
 
@@ -45,7 +46,7 @@ def trace_recall(
 ) -> Trace:
     """The recall itself. Called directly to try other settings, which leaves no log."""
     index, models = ready_index(ledger, settings, request.profile)
-    settings = settings.model_copy(update={"profile": Profile.SEMANTIC if models else Profile.LEXICAL})
+    settings = settings.model_copy(update={"profile": profile_of(models)})
     inquiry = open_inquiry(index, request, settings, now or timezone.now(), models)
 
     candidates = find_candidates(inquiry)

@@ -31,6 +31,9 @@ class Trace:
     def served(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.served]
 
+    def finding_of(self, memory_id: str) -> Finding | None:
+        return next((finding for finding in self.findings if finding.memory.id == memory_id), None)
+
     def conflicts(self) -> list[tuple[Finding, Finding]]:
         """Each pair once. A side that has since been forgotten takes its pairs with it."""
         by_id = {finding.memory.id: finding for finding in self.findings}

@@ -9,6 +9,7 @@ from memory.curation import MemoryChanges, edit_memory, forget_memory
 from memory.errors import InvalidError, NotFoundError, VersionConflictError
 from memory.models import Ledger, Role
 from memory.records import Status
+from memory.views.forms import is_whole_number
 from memory.views.pages import WRITE, PageRequest, actor, go_back, ledger_page, show
 
 ACTIONS = {"verify": "Verified", "archive": "Archived", "forget": "Forgot"}
@@ -38,7 +39,7 @@ def act(request: PageRequest, ledger: Ledger) -> HttpResponse:
 def _chosen(request: PageRequest) -> dict[str, int]:
     """Each checkbox carries `version:id`, so that nobody verifies a text that they have not seen."""
     pairs = [value.partition(":") for value in request.POST.getlist("memory")]
-    if not all(version.isdecimal() and len(version) < 10 for version, _, _ in pairs):
+    if not all(is_whole_number(version) for version, _, _ in pairs):
         raise InvalidError("memory: should be written version:id")
     return {memory_id: int(version) for version, _, memory_id in pairs}
 

@@ -7,7 +7,7 @@ from memory.curation.conflict_queue import check_for_conflicts, open_conflicts, 
 from memory.curation.settling import keep_both, keep_one, replace_both
 from memory.errors import InvalidError, VersionConflictError
 from memory.models import Ledger, Role
-from memory.views.forms import Form, choices
+from memory.views.forms import ContentField, Form, choices
 from memory.views.pages import WRITE, PageRequest, actor, go_back, ledger_page, show
 
 PAGE_SIZE = 20
@@ -19,7 +19,7 @@ class Settlement(Form):
     first_version = forms.IntegerField()
     second_version = forms.IntegerField()
     way = forms.ChoiceField(choices=choices(["first", "second", "both", "replace"]))
-    content = forms.CharField(required=False)
+    content = ContentField(required=False)
 
 
 @ledger_page(Role.REVIEWER)
@@ -40,7 +40,7 @@ def settle(request: PageRequest, ledger: Ledger) -> HttpResponse:
         if chosen["way"] == "both":
             keep_both(ledger, sides, by=by)
         elif chosen["way"] == "replace":
-            replace_both(ledger, sides, chosen["content"].replace("\r\n", "\n"), by=by)
+            replace_both(ledger, sides, chosen["content"], by=by)
         else:
             keep_one(ledger, sides, chosen[chosen["way"]], by=by)
     except VersionConflictError:

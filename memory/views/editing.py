@@ -12,12 +12,12 @@ from memory.errors import VersionConflictError
 from memory.models import Ledger, Memory, Role
 from memory.records import RECORD_JSON, MemoryRecord, MemoryType, Status
 from memory.views.differences import differences
-from memory.views.forms import Form, choices, share_field
+from memory.views.forms import ContentField, Form, choices, share_field
 from memory.views.pages import BOTH, PageRequest, actor, announce, ledger_page, show
 
 
 class MemoryForm(Form):
-    content = forms.CharField(widget=forms.Textarea({"rows": 4, "autofocus": True, "dir": "auto"}))
+    content = ContentField(widget=forms.Textarea({"rows": 4, "autofocus": True, "dir": "auto"}))
     subject = forms.CharField(
         required=False, help_text="Memories under one subject are checked for conflicts."
     )
@@ -31,10 +31,6 @@ class MemoryForm(Form):
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
-
-    def clean_content(self) -> str:
-        # Browsers send every line break as CR LF.
-        return str(self.cleaned_data["content"]).replace("\r\n", "\n")
 
     def values(self, names: list[str] | None = None) -> dict[str, Any]:
         values = self.cleaned_data | {"tags": self.cleaned_data["tags"].split(",")}

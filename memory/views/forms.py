@@ -25,6 +25,17 @@ class Form(forms.Form):
                 self.add_error(*((name, message) if name in self.fields else (None, problem)))
 
 
+class ContentField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        # Browsers send every line break as CR LF.
+        return str(super().to_python(value)).replace("\r\n", "\n")
+
+
+def is_whole_number(text: str) -> bool:
+    """One that is short enough for any integer column."""
+    return text.isdecimal() and len(text) < 10
+
+
 def choices(names: Any, blank: str = "") -> list[tuple[str, str]]:
     return [("", blank)] * bool(blank) + [
         (str(name), str(name).replace("_", " ").capitalize()) for name in names

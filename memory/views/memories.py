@@ -1,6 +1,6 @@
 """The list of memories. The editors' queues are views of it."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django import forms
 from django.core.paginator import Paginator
@@ -10,6 +10,7 @@ from django.utils import timezone
 from memory.models import Ledger, Link, Role
 from memory.models.memories import MemoryQuerySet
 from memory.records import MemoryType, Status
+from memory.retrieval.filters import stale_before
 from memory.retrieval.settings import RecallSettings
 from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
@@ -73,12 +74,12 @@ def queue_sizes(ledger: Ledger) -> dict[str, int]:
 def _queues(ledger: Ledger, now: datetime) -> dict[str, MemoryQuerySet]:
     everything = ledger.memories.all()
     live = everything.live(now)
-    stale_before = now - timedelta(days=RecallSettings.parse(ledger.settings).stale_task_days)
+    cutoff = stale_before(RecallSettings.parse(ledger.settings), now)
     return {
         "live": live,
         "drafts": live.filter(status=Status.DRAFT),
         "proposals": live.filter(pk__in=Link.objects.filter(proposed=True).values("source")),
-        "stale": live.filter(type=MemoryType.TASK, created_at__lt=stale_before),
+        "stale": live.filter(type=MemoryType.TASK, created_at__lt=cutoff),
         "retired": everything.exclude(pk__in=live.values("pk")),
         "all": everything,
     }

@@ -18,7 +18,7 @@ from memory.records import LinkKind
 from memory.retrieval.finding import Outcome
 from memory.retrieval.provenance import provenance
 from memory.views.differences import differences
-from memory.views.forms import Form, choices
+from memory.views.forms import Form, choices, is_whole_number
 from memory.views.pages import WRITE, PageRequest, actor, announce, ledger_page, show
 
 RECALLS_SHOWN, REVISIONS_SHOWN, LINKS_SHOWN = 10, 50, 100
@@ -81,7 +81,7 @@ def unlink(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse
 @ledger_page(Role.EDITOR, WRITE)
 def restore(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
     wanted, current = (request.POST.get(name, "") for name in ("version", "expected_version"))
-    if not all(number.isdecimal() and len(number) < 10 for number in (wanted, current)):
+    if not (is_whole_number(wanted) and is_whole_number(current)):
         raise InvalidError("version: should be a whole number")
     revision = ledger.memories.named(memory_id).revisions.filter(version=wanted).last()
     if revision is None:

@@ -41,7 +41,7 @@ def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespon
     visible = ledger.memories.visible_to(trace.request.user_id)
     context: dict[str, Any] = {"trace": trace, "search": search}
     if memory_id := request.GET.get("memory"):
-        logged = next((finding for finding in trace.findings if finding.memory.id == memory_id), None)
+        logged = trace.finding_of(memory_id)
         finding = logged or score_now(ledger, trace, memory_id, timezone.now())
         context |= {"finding": finding, "scored_now": not logged, "advice": what_would_change(finding, trace)}
     else:

@@ -15,7 +15,7 @@ from bench.suite import Half, Suite, load_suite, shipped_suites
 from bench.summary import Summary, summarise
 from bench.tuning.fitting import ablate, observe_for_fitting
 from memory.management.base import LedgerCommand
-from memory.retrieval.semantic.models import models_for
+from memory.retrieval.semantic.models import models_for, profile_of
 from memory.retrieval.settings import Profile, RecallSettings
 
 
@@ -59,7 +59,7 @@ class Command(LedgerCommand):
         suites = [load_suite(name) for name in options["suite"] or ["core"]]
         with scratch_database():
             if options["conflicts"]:
-                profile = Profile.SEMANTIC if models_for(RecallSettings(), profile) else Profile.LEXICAL
+                profile = profile_of(models_for(RecallSettings(), profile))
                 figures = measure_conflict_detection(profile)
                 self._print(
                     {"profile": profile, "conflicts": figures}, report.describe_conflicts(profile, figures)

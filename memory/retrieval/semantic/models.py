@@ -111,3 +111,7 @@ def models_for(settings: RecallSettings, requested: Profile | None = None) -> Mo
         if requested:
             raise
         return None
+
+
+def profile_of(models: Models | None) -> Profile:
+    return Profile.SEMANTIC if models else Profile.LEXICAL
