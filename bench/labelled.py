@@ -18,6 +18,7 @@ from memory.records import RECORD_JSON, MemoryRecord
 from memory.retrieval import RecallRequest, RecallSettings
 from memory.retrieval.pipeline import trace_recall
 from memory.retrieval.recency import HOUR
+from memory.retrieval.settings import settings_of
 
 # A page runs them while its reader waits. A larger suite is exported and run with `bench`.
 MAX_CASES_RUN = 400
@@ -63,7 +64,7 @@ def try_labels(ledger: Ledger) -> Trial | None:
     tuning, held_out = (
         [case for case in cases if case.half == half] for half in (Half.TUNING, Half.UNTOUCHED)
     )
-    traces = [trace_recall(ledger, case.request, RecallSettings.parse(ledger.settings)) for case in tuning]
+    traces = [trace_recall(ledger, case.request, settings_of(ledger)) for case in tuning]
     # From a trace, since the profile that really ran may not be the one that is saved.
     settings = traces[0].settings
     setting, saved = settings.threshold_name, getattr(settings, settings.threshold_name)

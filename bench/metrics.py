@@ -39,6 +39,8 @@ class Answer:
     served_ids: Sequence[str]
     # Of the memory that answers.
     age: timedelta | None
+    # Whether a right memory entered a new working set. None if that was not tried.
+    promoted: bool | None = None
 
     def hit(self, depth: int) -> bool:
         return not self.case.relevant_ids.isdisjoint(self.served_ids[:depth])
@@ -85,7 +87,10 @@ def measure(answers: Sequence[Answer]) -> Figures:
     for category in dict.fromkeys(answer.case.category for answer in answerable):
         figures[f"category:{category}"] = rate(a.hit(5) for a in answerable if a.case.category == category)
     for band in AGE_BANDS:
-        figures[f"age:{band}"] = rate(a.hit(5) for a in answerable if _age_band(a.age) == band)
+        aged = [answer for answer in answerable if _age_band(answer.age) == band]
+        figures[f"age:{band}"] = rate(answer.hit(5) for answer in aged)
+        if tried := [answer.promoted for answer in aged if answer.promoted is not None]:
+            figures[f"promoted, {band}"] = rate(tried)
     return figures
 
 

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from uuid import uuid4
 
 from tqdm import tqdm
 
 from bench import safety
 from bench.baselines import run_baselines
 from bench.metrics import Answer
+from bench.reinforcement_gate import check_reinforcement
 from bench.scratch import CLOCK, load_ledger
 from bench.suite import Case, Half, Suite
 from bench.tradeoff import Scored, scored_in
+from memory.agent import ExciteRequest, excite
 from memory.errors import NotFoundError
 from memory.models import Ledger
 from memory.retrieval import Recall, RecallRequest, RecallSettings, explain, recall
 from memory.retrieval.log import read_log
 from memory.retrieval.semantic.models import models_for, profile_of
-from memory.retrieval.settings import Profile
+from memory.retrieval.settings import Profile, settings_of
 from memory.retrieval.trace import Trace
 
 
@@ -64,9 +67,8 @@ def run_suite(
     for case in tqdm(suite.cases, suite.name, unit=" cases", delay=2, leave=False, disable=None):
         reply = ask(case.request)
         # The youngest relevant memory, so that a fresh one cannot earn the credit for an old band.
-        answer = Answer(
-            case, reply.ids, min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
-        )
+        age = min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
+        answer = Answer(case, reply.ids, age, _is_promoted(ledger, case) if case.relevant_ids else None)
         trace = read_log(ledger, reply.recall_id)
         answers.append((answer, scored_in(trace)))
         if on_answer:
@@ -75,17 +77,28 @@ def run_suite(
             failures.append(_failure(ledger, case, reply))
 
     baselines = {
-        name: [replace(answer, served_ids=ids) for (answer, _), ids in zip(answers, served, strict=True)]
+        name: [
+            replace(answer, served_ids=ids, promoted=None)
+            for (answer, _), ids in zip(answers, served, strict=True)
+        ]
         for name, served in run_baselines(live, suite.cases, models.embedder if models else None).items()
     }
-    # Last, because two of them plant memories in the ledger.
+    # The last two come last because they plant memories in the ledger.
     gates = [
+        check_reinforcement(ledger, live, ask),
         safety.check_nothing_changed(memories, ledger.memories.records()),
         safety.check_graph_paths(ledger, live, ask),
         safety.check_conflicts(ledger, live, ask),
     ]
-    band = RecallSettings.parse(ledger.settings).band
+    band = settings_of(ledger).band
     return Run(suite.name, profile, band, len(memories), answers, baselines, gates, failures)
+
+
+def _is_promoted(ledger: Ledger, case: Case) -> bool:
+    request = ExciteRequest.parse(
+        case.request.model_dump(exclude_defaults=True) | {"session_key": uuid4().hex}
+    )
+    return not case.relevant_ids.isdisjoint(excite(ledger, request, asked_by="bench", now=CLOCK).promoted)
 
 
 def _failure(ledger: Ledger, case: Case, reply: Recall) -> Failure:

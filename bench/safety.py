@@ -40,12 +40,12 @@ def check_nothing_changed(before: Sequence[MemoryRecord], after: Sequence[Memory
 def check_graph_paths(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask) -> SafetyGate:
     """Hang two notes in a chain from each probed memory, then follow every reported path in the database."""
     attempts, violations = 0, []
-    for number, memory in enumerate(_probed(memories)):
+    for number, memory in enumerate(probed(memories)):
         first = _plant(ledger, f"Footnote fn{number}a.")
         second = _plant(ledger, f"Addendum fn{number}b.")
         link_memories(ledger, first, LinkKind.SUPPORTS, memory.id, by="bench")
         link_memories(ledger, first, LinkKind.RELATES, second, by="bench")
-        reply = ask(_asking_for(memory))
+        reply = ask(asking_for(memory))
         for served in reply.bundle:
             if served.via == "graph":
                 attempts += 1
@@ -57,9 +57,9 @@ def check_graph_paths(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask
 def check_conflicts(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask) -> SafetyGate:
     """Give each probed memory a rival, and ask for either side."""
     attempts, violations = 0, []
-    for memory, rival_id, rival_query in _plant_rivals(ledger, _probed(memories)):
+    for memory, rival_id, rival_query in _plant_rivals(ledger, probed(memories)):
         sides = {memory.id, rival_id}
-        for query in (_asking_for(memory), rival_query):
+        for query in (asking_for(memory), rival_query):
             reply = ask(query)
             served = sides.intersection(reply.ids)
             listed = any(set(conflict.memory_ids) == sides for conflict in reply.conflicts)
@@ -71,12 +71,12 @@ def check_conflicts(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask) 
     return SafetyGate("no side of a conflict is served silently", attempts, violations)
 
 
-def _probed(memories: Sequence[MemoryRecord]) -> Sequence[MemoryRecord]:
+def probed(memories: Sequence[MemoryRecord]) -> Sequence[MemoryRecord]:
     shared = [memory for memory in memories if memory.user_id is None]
     return shared[:: max(1, len(shared) // PROBES)][:PROBES]
 
 
-def _asking_for(memory: MemoryRecord) -> str:
+def asking_for(memory: MemoryRecord) -> str:
     return memory.content[:200]
 
 
@@ -93,7 +93,7 @@ def _plant_rivals(
     """Drafts and verified rivals in turn; some repeat the memory's words and some share none."""
     variants = cycle((status, alike) for status in (Status.DRAFT, Status.VERIFIED) for alike in (True, False))
     for number, (memory, (status, alike)) in enumerate(zip(memories, variants, strict=False)):
-        content = f"{_asking_for(memory)} Retracted." if alike else f"Rebuttal rb{number} stands."
+        content = f"{asking_for(memory)} Retracted." if alike else f"Rebuttal rb{number} stands."
         rival_id = _plant(ledger, content, status=status)
         link_memories(ledger, rival_id, LinkKind.CONTRADICTS, memory.id, by="bench")
         yield memory, rival_id, content

@@ -48,7 +48,10 @@ def trade_off(answers: Sequence[tuple[Answer, list[Scored]]], band: float) -> di
     """Replayed from the log. A real run at another threshold may read a few memories more or fewer."""
     return {
         threshold: measure(
-            [replace(answer, served_ids=served_at(threshold, band, scored)) for answer, scored in answers]
+            [
+                replace(answer, served_ids=served_at(threshold, band, scored), promoted=None)
+                for answer, scored in answers
+            ]
         )
         for threshold in THRESHOLDS
     }

@@ -7,6 +7,7 @@ from typing import Any
 
 import dj_database_url
 from platformdirs import user_cache_path, user_data_path
+from pydantic import PositiveFloat, TypeAdapter, ValidationError
 
 from emrsite.secret import load_or_create_secret
 
@@ -19,6 +20,13 @@ def _enabled(variable: str) -> bool:
     return os.environ.get(variable, "").lower() in {"1", "true", "yes", "on"}
 
 
+def _parsed(variable: str, kind: Any, default: str) -> Any:
+    try:
+        return TypeAdapter(kind).validate_json(os.environ.get(variable) or default)
+    except ValidationError as error:
+        raise SystemExit(f"{variable}: {error.errors()[0]['msg']}") from None
+
+
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
 MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
 SECRET_KEY = load_or_create_secret(DATA_DIR)
@@ -28,6 +36,12 @@ CSRF_TRUSTED_ORIGINS = _listed("EMR_TRUSTED_ORIGINS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _enabled("EMR_SECURE_COOKIES")
 API_RATE_LIMIT = os.environ.get("EMR_RATE_LIMIT", "")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+
+LLM_URL = os.environ.get("EMR_LLM_URL", "")
+LLM_MODEL = os.environ.get("EMR_LLM_MODEL", "")
+LLM_API_KEY = os.environ.get("EMR_LLM_API_KEY", "").strip()
+LLM_TIMEOUT = _parsed("EMR_LLM_TIMEOUT", PositiveFloat, "60")
+LLM_OPTIONS = _parsed("EMR_LLM_OPTIONS", dict[str, Any], "{}")
 
 INSTALLED_APPS = [
     "django.contrib.auth",

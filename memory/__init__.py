@@ -1,1 +1,1 @@
-"""The ledger. Its public surface is `__all__` of `retrieval`, `curation`, `transfer` and `errors`."""
+"""The ledger. Its public surface is `__all__` of the modules that docs/api.md lists."""

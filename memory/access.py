@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from memory.curation import MemoryChanges, NewMemory
 from memory.errors import DeniedError, NotFoundError
 from memory.models import Ledger, Role, Scope, Token
+from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, MemoryRecord, Status
 
 Person = AbstractBaseUser | AnonymousUser
@@ -58,9 +59,38 @@ def find_token(secret: str) -> Token | None:
     )
 
 
+def has_scope(token: Token, scope: Scope) -> bool:
+    return Scope.values.index(token.scope) >= Scope.values.index(scope)
+
+
 def require_scope(token: Token, scope: Scope, to: str = "do this") -> None:
-    if Scope.values.index(token.scope) < Scope.values.index(scope):
+    if not has_scope(token, scope):
         raise DeniedError(f"It takes a '{scope}' token to {to}; this one is '{token.scope}'.")
+
+
+def readable_by(token: Token) -> MemoryQuerySet:
+    memories = token.ledger.memories.all()
+    return memories.visible_to(token.user_id) if token.user_id else memories
+
+
+def user_for(token: Token, named: str | None) -> str | None:
+    """The user that a request acts for. A pinned token need not name its own, and cannot name another."""
+    if named:
+        require_owner(token, named)
+    return named or token.user_id or None
+
+
+def require_owner(token: Token, user_id: str | None) -> None:
+    if token.user_id and user_id != token.user_id:
+        raise DeniedError(
+            f"user_id: this token acts only for {token.user_id!r}, and can only read what is shared."
+        )
+
+
+def require_may_report(token: Token, memory_ids: list[str]) -> None:
+    require_scope(token, Scope.WRITE, "report an outcome")
+    for memory_id in memory_ids:
+        readable_by(token).named(memory_id)
 
 
 def require_may_write(token: Token, fields: NewMemory | MemoryChanges) -> None:
@@ -69,6 +99,7 @@ def require_may_write(token: Token, fields: NewMemory | MemoryChanges) -> None:
 
 
 def require_may_change(token: Token, memory: MemoryRecord) -> None:
+    require_owner(token, memory.user_id)
     if memory.status != Status.DRAFT:
         require_scope(token, Scope.CURATE, f"change a memory whose status is {memory.status}")
 

@@ -1,11 +1,14 @@
 """Failures that a caller can act on. The JSON API sends each as `{detail, code}`."""
 
 __all__ = [
+    "BackendError",
+    "BackendTimeoutError",
     "DeniedError",
     "IdTakenError",
     "InvalidError",
     "LedgerError",
     "NotFoundError",
+    "RateLimitedError",
     "UnavailableError",
     "VersionConflictError",
 ]
@@ -38,3 +41,21 @@ class VersionConflictError(LedgerError):
 
 class UnavailableError(LedgerError):
     code, status = "unavailable", 503
+
+
+class RateLimitedError(LedgerError):
+    code, status = "rate_limited", 429
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class BackendError(LedgerError):
+    """The language model failed, refused, or sent something that is not an answer."""
+
+    code, status = "backend_failed", 502
+
+
+class BackendTimeoutError(BackendError):
+    code, status = "backend_timeout", 504

@@ -7,6 +7,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+# The ids of drafts that quote a working set. Forgetting looks for its text in these.
+CONSOLIDATION_PREFIX = "consolidation-"
+
 
 class MemoryType(StrEnum):
     FACT = "fact"

@@ -65,6 +65,7 @@ Moment = Annotated[datetime, BeforeValidator(_not_a_compact_date), AfterValidato
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]
+Name = Annotated[Label, StringConstraints(min_length=1)]
 
 
 class Input(BaseModel):

@@ -35,6 +35,9 @@ class Installation:
     def run(self, *arguments):
         return finish(self.start(*arguments))
 
+    def token(self, ledger, scope="curate", *options):
+        return self.run("create_token", "--ledger", ledger, "--scope", scope, *options).splitlines()[-1]
+
     @contextmanager
     def serving(self, *arguments):
         """Yield the server's address and the lines it printed on starting."""

@@ -1,10 +1,7 @@
-from django.conf import settings
 from django.http import HttpRequest
 from ninja.security import HttpBearer
-from ninja.throttling import AuthRateThrottle, BaseThrottle
 
-from memory import access
-from memory.curation.tokens import note_token_use
+from memory import access, callers
 from memory.models import Scope, Token
 
 
@@ -18,18 +15,9 @@ class Bearer(HttpBearer):
         super().__init__()
 
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        found = access.find_token(token.strip())
-        if found:
+        if found := callers.admit(token):
             access.require_scope(found, self.scope)
-            note_token_use(found)
         return found
 
 
-class _PerToken(AuthRateThrottle):
-    def get_cache_key(self, request: HttpRequest) -> str:
-        # The default key is the token's name, which two ledgers may share.
-        return f"rate:{request.auth.pk}"  # type: ignore[attr-defined]
-
-
-def rate_limits() -> list[BaseThrottle]:
-    return [_PerToken(settings.API_RATE_LIMIT)] if settings.API_RATE_LIMIT else []
+READ, WRITE, CURATE = map(Bearer, Scope)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,11 +10,11 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from pydantic import BaseModel
 
-from memory.errors import LedgerError
+from memory.errors import LedgerError, RateLimitedError
 from memory.validation import describe_problems
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -28,6 +27,7 @@ class Failure(BaseModel):
     code: str
 
 
+NO_TOKEN = "Send a valid token as 'Authorization: Bearer TOKEN'."
 FAILURES = {frozenset({401, 403, 404, 409, 413, 422, 429, 503}): Failure}
 
 
@@ -77,17 +77,17 @@ def handle_failures(api: NinjaAPI) -> None:
 
 def _respond(request: HttpRequest, error: object) -> HttpResponse:
     match error:
+        case RateLimitedError():
+            response = failure(error.status, error.code, str(error))
+            response["Retry-After"] = error.retry_after
+            return response
         case LedgerError():
             return failure(error.status, error.code, str(error))
         case ValidationError():
             return failure(422, "invalid", describe_problems(map(_in_callers_terms, error.errors)))
         case AuthenticationError():
-            response = failure(401, "denied", "Send a valid token as 'Authorization: Bearer TOKEN'.")
+            response = failure(401, "denied", NO_TOKEN)
             response["WWW-Authenticate"] = "Bearer"
-            return response
-        case Throttled():
-            response = failure(429, "rate_limited", f"This token is limited to {settings.API_RATE_LIMIT}.")
-            response["Retry-After"] = math.ceil(error.wait or 1)
             return response
         case RequestDataTooBig():
             return failure(413, "too_large", f"body: is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes")

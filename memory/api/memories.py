@@ -1,22 +1,19 @@
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 from ninja import Body, Query, Router
 from ninja import Status as Reply
 from pydantic import BaseModel, Field
 
-from memory import access, curation
-from memory.api.auth import Bearer, TokenRequest
+from memory import access, callers, curation
+from memory.api.auth import CURATE, WRITE, TokenRequest
 from memory.api.failures import FAILURES
-from memory.curation.inputs import MemoryId, Note
-from memory.curation.journal import writing
-from memory.models import Scope
-from memory.records import LinkKind, MemoryRecord, MemoryType, Status
+from memory.records import MemoryRecord, MemoryType, Status
 from memory.retrieval.reply import Conflict
 from memory.validation import Input, Label
 
 router = Router(tags=["memories"])
-WRITE, CURATE = Bearer(Scope.WRITE), Bearer(Scope.CURATE)
+MAX_BATCH = 500
 ONE_MEMORY = "/memories/{path:memory_id}"
 
 
@@ -29,6 +26,10 @@ class WrittenMemory(MemoryRecord):
     def of(cls, receipt: curation.Receipt) -> "WrittenMemory":
         stored = {name: getattr(receipt.memory, name) for name in MemoryRecord.__dataclass_fields__}
         return cls(**stored, conflicts=receipt.conflicts, warnings=receipt.warnings)
+
+    @classmethod
+    def reply(cls, receipt: curation.Receipt) -> "Reply[WrittenMemory]":
+        return Reply(201 if receipt.created else 200, cls.of(receipt))
 
 
 class Listing(Input):
@@ -45,19 +46,41 @@ class Page(BaseModel):
     count: int
 
 
-class LinkFields(Input):
-    source: MemoryId
-    kind: LinkKind
-    target: MemoryId
-    reason: Note = ""
+class Batch(Input):
+    memories: list[curation.NewMemory] = Field(min_length=1, max_length=MAX_BATCH)
 
 
-@router.post("/memories", auth=WRITE, response={201: WrittenMemory, 200: WrittenMemory, **FAILURES})
+class WrittenBatch(BaseModel):
+    items: list[WrittenMemory]
+    created: int
+
+
+class ForgottenUser(BaseModel):
+    forgotten: int
+
+
+WRITTEN: dict[Any, Any] = {201: WrittenMemory, 200: WrittenMemory, **FAILURES}
+
+
+@router.post("/memories", auth=WRITE, response=WRITTEN)
 def add_memory(request: TokenRequest, new: Body[curation.NewMemory]) -> Reply[WrittenMemory]:
     """Store a memory: 201, or 200 with the stored one when it repeats it."""
-    access.require_may_write(request.auth, new)
-    receipt = curation.add_memory(request.auth.ledger, new, by=str(request.auth))
-    return Reply(201 if receipt.created else 200, WrittenMemory.of(receipt))
+    token = request.auth
+    return WrittenMemory.reply(
+        curation.add_memory(token.ledger, callers.checked_write(token, new), by=str(token))
+    )
+
+
+@router.post("/batch", auth=WRITE, response={200: WrittenBatch, **FAILURES})
+def add_memories(request: TokenRequest, batch: Body[Batch]) -> WrittenBatch:
+    """Store several memories in order: all of them, or none if one is refused."""
+    token = request.auth
+    memories = [callers.checked_write(token, new) for new in batch.memories]
+    receipts = curation.add_memories(token.ledger, memories, by=str(token))
+    return WrittenBatch(
+        items=[WrittenMemory.of(receipt) for receipt in receipts],
+        created=sum(receipt.created for receipt in receipts),
+    )
 
 
 @router.get("/memories", response={200: Page, **FAILURES})
@@ -65,16 +88,17 @@ def list_memories(request: TokenRequest, listing: Query[Listing]) -> Page:
     """List the ledger in the order it was written, archived and superseded memories included."""
     # Ninja drops unknown parameters, and a misspelt user_id would list everyone's memories.
     Listing.parse(request.GET.dict())
+    token = request.auth
+    access.user_for(token, listing.user_id)
     conditions = listing.model_dump(exclude={"limit", "offset"}, exclude_none=True)
-    memories = request.auth.ledger.memories.filter(**conditions)
-    return Page(
-        items=memories[listing.offset : listing.offset + listing.limit].records(), count=memories.count()
-    )
+    memories = access.readable_by(token).filter(**conditions)
+    listed = memories[listing.offset : listing.offset + listing.limit].records()
+    return Page(items=[callers.shown_to(token, memory) for memory in listed], count=memories.count())
 
 
 @router.get(ONE_MEMORY, response={200: MemoryRecord, **FAILURES})
 def get_memory(request: TokenRequest, memory_id: str) -> MemoryRecord:
-    return request.auth.ledger.memories.named(memory_id).record()
+    return callers.shown_to(request.auth, access.readable_by(request.auth).named(memory_id).record())
 
 
 @router.patch(ONE_MEMORY, auth=WRITE, response={200: WrittenMemory, **FAILURES})
@@ -82,37 +106,21 @@ def edit_memory(
     request: TokenRequest, memory_id: str, changes: Body[curation.MemoryChanges]
 ) -> WrittenMemory:
     """Change the given fields. A `write` token changes drafts only."""
-    token = request.auth
-    access.require_may_write(token, changes)
-    permit = partial(access.require_may_change, token)
-    return WrittenMemory.of(
-        curation.edit_memory(token.ledger, memory_id, changes, by=str(token), permit=permit)
-    )
+    return WrittenMemory.of(callers.edit_memory(request.auth, memory_id, changes))
 
 
 @router.delete(ONE_MEMORY, auth=CURATE, response={204: None, **FAILURES})
 def forget_memory(request: TokenRequest, memory_id: str) -> Reply[None]:
     """Forget a memory, with its history. This cannot be undone; archiving can."""
-    curation.forget_memory(request.auth.ledger, memory_id, by=str(request.auth))
+    token = request.auth
+    access.require_owner(token, access.readable_by(token).named(memory_id).user_id)
+    curation.forget_memory(token.ledger, memory_id, by=str(token))
     return Reply(204, None)
 
 
-@router.post("/links", auth=WRITE, response={200: MemoryRecord, **FAILURES})
-def link_memories(request: TokenRequest, link: Body[LinkFields]) -> MemoryRecord:
-    """Link two memories and return the source. A `write` token links from drafts only."""
+@router.delete("/users/{path:user_id}", auth=CURATE, response={200: ForgottenUser, **FAILURES})
+def forget_user(request: TokenRequest, user_id: str) -> ForgottenUser:
+    """Forget one person's memories, recalls, labels and working sets. Shared memories stay."""
     token = request.auth
-    # One transaction, so that the source cannot be verified between the check and the link.
-    with writing(token.ledger):
-        access.require_may_link(token, token.ledger.memories.named(link.source).record(), link.kind)
-        return curation.link_memories(
-            token.ledger, link.source, link.kind, link.target, by=str(token), reason=link.reason
-        )
-
-
-@router.delete("/links", auth=CURATE, response={200: MemoryRecord, **FAILURES})
-def unlink_memories(request: TokenRequest, link: Query[LinkFields]) -> MemoryRecord:
-    """Remove a link and return the source."""
-    token = request.auth
-    return curation.unlink_memories(
-        token.ledger, link.source, link.kind, link.target, by=str(token), reason=link.reason
-    )
+    access.require_owner(token, user_id)
+    return ForgottenUser(forgotten=curation.forget_user(token.ledger, user_id, by=str(token)))

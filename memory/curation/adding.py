@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Sequence
 
 from django.utils import timezone
 
@@ -7,27 +8,51 @@ from memory.curation.inputs import NewEvidence, NewMemory
 from memory.curation.journal import record_snapshot, writing
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import supersede
+from memory.errors import IdTakenError, InvalidError
 from memory.models import Evidence, Ledger, Memory
-from memory.records import EvidenceRecord, Status
+from memory.records import EvidenceRecord, MemoryRecord, Status
 
 
 def add_memory(ledger: Ledger, new: NewMemory | str, *, by: str = "python") -> Receipt:
     """Store a memory, or return the live one that it repeats. A contradiction is stored and reported."""
     new = NewMemory.parse({"content": new}) if isinstance(new, str) else new
-    warnings = []
     with writing(ledger):
-        duplicate = find_duplicate(ledger, new, live_only=True)
-        memory = duplicate or insert_memory(ledger, new, by)
-        if duplicate:
-            warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
-        if new.supersedes and borrows_authority(new, memory):
+        record, created, warnings = _add(ledger, new, by)
+    return issue_receipt(ledger, record, created=created, warnings=warnings)
+
+
+def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "python") -> list[Receipt]:
+    """As `add_memory` for each in turn, but if one is refused none is stored."""
+    added = []
+    with writing(ledger):
+        for place, new in enumerate(memories):
+            try:
+                added.append(_add(ledger, new, by))
+            except (IdTakenError, InvalidError) as error:
+                raise type(error)(f"memories.{place}.{error}") from None
+        # Read again, since a later one may have superseded an earlier.
+        stored = ledger.memories.filter(public_id__in=[record.id for record, _, _ in added]).records()
+    by_id = {record.id: record for record in stored}
+    return [
+        issue_receipt(ledger, by_id[record.id], created=created, warnings=warnings)
+        for record, created, warnings in added
+    ]
+
+
+def _add(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord, bool, list[str]]:
+    warnings = []
+    duplicate = find_duplicate(ledger, new, live_only=True)
+    memory = duplicate or insert_memory(ledger, new, by)
+    if duplicate:
+        warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
+    if new.supersedes and not (duplicate and new.supersedes == memory.public_id):
+        if borrows_authority(new, memory):
             warnings.append(
                 f"It is {memory.status}, so only an editor can make it supersede {new.supersedes}."
             )
-        elif new.supersedes and not (duplicate and new.supersedes == memory.public_id):
+        else:
             supersede(memory, new.supersedes, by, is_new=not duplicate)
-        record = memory.record()
-    return issue_receipt(ledger, record, created=duplicate is None, warnings=warnings)
+    return memory.record(), duplicate is None, warnings
 
 
 def borrows_authority(new: NewMemory, stored: Memory) -> bool:

@@ -13,7 +13,7 @@ from memory.retrieval.filters import view_for_user
 from memory.retrieval.index_cache import ready_index
 from memory.retrieval.rivals import find_rivals
 from memory.retrieval.semantic.models import loader, models_for
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import settings_of
 
 # After an import there is more to check than a page should wait for; it asks again until all is done.
 SECONDS_A_CALL = 0.5
@@ -51,7 +51,7 @@ def check_for_conflicts(ledger: Ledger) -> None:
 
 def _start_over_if_judged_differently(ledger: Ledger) -> None:
     """Another language, profile or reader finds other conflicts, as does a server that lacks the models."""
-    settings = RecallSettings.parse(ledger.settings)
+    settings = settings_of(ledger)
     models = models_for(settings)
     judge = f"{settings.language} {models.gate.version if models else lexical.VERSION}"
     if ledger.conflicts_checked_with != judge:
@@ -60,7 +60,7 @@ def _start_over_if_judged_differently(ledger: Ledger) -> None:
 
 
 def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
-    index, models = ready_index(ledger, RecallSettings.parse(ledger.settings))
+    index, models = ready_index(ledger, settings_of(ledger))
     now, deadline = timezone.now(), monotonic() + SECONDS_A_CALL
     # A shared memory can conflict with anyone's, so it is checked against them all.
     users = {entry.memory.user_id or "" for entry in index.entries.values()}

@@ -1,36 +1,77 @@
+"""Forgetting deletes the text wherever it is kept, and leaves a note of who forgot which id."""
+
+from typing import Any
+
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 
+from memory.curation.echoes import erase_echoes, find_echoes
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
-from memory.curation.journal import announce, writing
-from memory.curation.superseding import predecessors
-from memory.models import Forgetting, Ledger
-from memory.records import Status
+from memory.curation.journal import announce_all, writing
+from memory.models import Forgetting, Ledger, Link
+from memory.models.memories import MemoryQuerySet
+from memory.records import LinkKind, Status
+from memory.validation import Input, Name
+
+
+class _Person(Input):
+    user_id: Name
 
 
 def forget_memory(
     ledger: Ledger, memory_id: str, *, by: str = "python", expected_version: int | None = None
 ) -> None:
-    """Delete a memory with its evidence, links, history and place in the recall log."""
+    """Delete a memory with its evidence, links, history, vectors, and the questions that give it away."""
+    # Before the transaction, since it reads the whole log.
+    echoes = find_echoes(ledger, ledger.memories.named(memory_id))
     with writing(ledger):
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
-        # The link that retired them is about to go, and a replaced fact must not come back.
-        retire = MemoryChanges(status=Status.ARCHIVED, reason=f"Superseded by {memory_id}, now forgotten.")
-        for predecessor in predecessors(memory):
-            apply_changes(predecessor, retire, by)
-        for neighbour in ledger.memories.filter(Q(links_in__source=memory) | Q(links_out__target=memory)):
-            announce(neighbour)
-        announce(memory)
-        memory.delete()
-        Forgetting.objects.create(ledger=ledger, public_id=memory_id, actor=by, at=timezone.now())
-        transaction.on_commit(_empty_write_ahead_log, robust=True)
+        erase_echoes(ledger, memory, echoes)
+        delete_memories(ledger, ledger.memories.filter(pk=memory.pk), by)
 
 
-def _empty_write_ahead_log() -> None:
+def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
+    """Forget all that belongs to one person, and return how many memories that was."""
+    user_id = _Person.parse({"user_id": user_id}).user_id
+    with writing(ledger):
+        _naming(ledger.labels.all(), "options", user_id).delete()
+        _naming(ledger.recalls.all(), "request", user_id).delete()
+        ledger.working_sets.filter(user_id=user_id).delete()
+        return delete_memories(ledger, ledger.memories.filter(user_id=user_id), by)
+
+
+def delete_memories(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
+    """Call it within `writing`."""
+    others = ledger.memories.exclude(pk__in=memories)
+    # The links that retired them are about to go, and a replaced fact must not come back.
+    successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False, source__in=memories)
+    for link in successions.filter(target__in=others).select_related("source", "target"):
+        reason = f"Superseded by {link.source.public_id}, now forgotten."
+        apply_changes(link.target, MemoryChanges(status=Status.ARCHIVED, reason=reason), by)
+
+    linked_to = Q(pk__in=Link.objects.filter(source__in=memories).values("target"))
+    linked_from = Q(pk__in=Link.objects.filter(target__in=memories).values("source"))
+    neighbours = list(others.filter(linked_to | linked_from).values_list("public_id", flat=True))
+    ids, now = list(memories.values_list("public_id", flat=True)), timezone.now()
+    announce_all(ledger, neighbours + ids)
+    memories.delete()
+    Forgetting.objects.bulk_create(Forgetting(ledger=ledger, public_id=one, actor=by, at=now) for one in ids)
+    transaction.on_commit(empty_write_ahead_log, robust=True)
+    return len(ids)
+
+
+def empty_write_ahead_log() -> None:
     """SQLite zeroes the deleted rows, but its log still holds the pages as they were."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _naming(rows: QuerySet[Any], field: str, user_id: str) -> Any:
+    # Cast, or SQLite would take the user "42" for a number and "null" for nothing.
+    return rows.alias(named=Cast(KT(f"{field}__user_id"), TextField())).filter(named=user_id)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from memory.records import MemoryType, Status
-from memory.validation import Input, Integer, Label, Moment, Number
+from memory.validation import Input, Integer, Label, Moment, Name, Number
 
 MAX_CONTENT_LENGTH = 8000
 MAX_METADATA_LENGTH = 64_000
@@ -32,10 +32,11 @@ def _small_json(metadata: dict[str, Any]) -> dict[str, Any]:
     return metadata
 
 
-MemoryId = Annotated[Label, StringConstraints(min_length=1), AfterValidator(_addressable)]
+MemoryId = Annotated[Name, AfterValidator(_addressable)]
 Content = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CONTENT_LENGTH)
 ]
+Tags = Annotated[list[Label], Field(max_length=32), AfterValidator(_distinct)]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
@@ -58,7 +59,7 @@ class NewEvidence(Input):
 
 class _Editable(Input):
     subject: Label = ""
-    tags: Annotated[list[Label], Field(max_length=32), AfterValidator(_distinct)] = []
+    tags: Tags = []
     type: MemoryType = MemoryType.FACT
     status: Status = Status.DRAFT
     confidence: Number = Field(default=0.5, ge=0, le=1)

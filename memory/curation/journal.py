@@ -1,6 +1,6 @@
 """What every write does besides changing rows: take its turn, keep history and tell the indexes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -39,3 +39,7 @@ def record_snapshot(memory: Memory, record: MemoryRecord, action: str, by: str, 
 
 def announce(memory: Memory) -> None:
     Change.objects.create(ledger_id=memory.ledger_id, public_id=memory.public_id)
+
+
+def announce_all(ledger: Ledger, memory_ids: Iterable[str]) -> None:
+    Change.objects.bulk_create(Change(ledger=ledger, public_id=memory_id) for memory_id in memory_ids)

@@ -1,14 +1,19 @@
-"""Reviewers' judgements of real recalls, which become a suite of that ledger."""
+"""Judgements of real recalls, which become a suite of that ledger. An agent's never replaces a person's."""
 
 import hashlib
 import json
 
+from pydantic import Field
+
+from memory.curation.inputs import MemoryId
 from memory.curation.journal import writing
 from memory.errors import InvalidError
 from memory.models import Judgement, Label, Ledger
+from memory.models.tokens import TOKEN_ACTOR
 from memory.retrieval.trace import Trace
 from memory.retrieval.verdict import Verdict
 from memory.text.terms import squash
+from memory.validation import Input
 
 # What changes which memories answer. Budgets and the like do not.
 _KEPT_OPTIONS = {
@@ -23,6 +28,13 @@ _KEPT_OPTIONS = {
 }
 
 
+class Feedback(Input):
+    judgement: Judgement = Field(
+        description="`right`, `wrong`, `abstain` (it should have found nothing) or `return` (it missed one)."
+    )
+    memory_id: MemoryId | None = Field(default=None, description="With `return`: the one that it missed.")
+
+
 def label_recall(
     ledger: Ledger, trace: Trace, judgement: Judgement, memory_id: str = "", *, by: str
 ) -> Label:
@@ -31,10 +43,13 @@ def label_recall(
     abstained = trace.verdict != Verdict.ANSWERED
     expected_empty = judgement == Judgement.SHOULD_ABSTAIN or (judgement == Judgement.RIGHT and abstained)
     if judgement == Judgement.SHOULD_RETURN and not memory_id:
-        raise InvalidError("Say which memory it should have returned.")
+        raise InvalidError("memory_id: say which memory it should have returned.")
     with writing(ledger):
         visible = ledger.memories.visible_to(trace.request.user_id)
         memories = [visible.named(name) for name in relevant]
+        earlier = label_of(ledger, trace)
+        if earlier and by.startswith(TOKEN_ACTOR) and not earlier.labelled_by.startswith(TOKEN_ACTOR):
+            return earlier
         label, _ = ledger.labels.update_or_create(
             digest=_digest(trace),
             defaults={

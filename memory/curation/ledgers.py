@@ -3,7 +3,7 @@ import re
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
 from memory.models import Ledger
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import RecallSettings, settings_of
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
@@ -38,7 +38,7 @@ def configure_ledger(ledger: Ledger, /, *, by: str = "python", **changes: object
     with writing(ledger):
         ledger.refresh_from_db()
         chosen = ledger.settings | changes
-        before, settings = RecallSettings.parse(ledger.settings), RecallSettings.parse(chosen)
+        before, settings = settings_of(ledger), RecallSettings.parse(chosen)
         kept = {name for name, value in chosen.items() if value is not None}
         ledger.settings = settings.model_dump(mode="json", include=kept)
         ledger.save(update_fields=["settings"])

@@ -11,7 +11,7 @@ from memory.retrieval.index_cache import ready_index
 from memory.retrieval.provenance import provenance
 from memory.retrieval.reply import Conflict
 from memory.retrieval.rivals import find_rivals
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import settings_of
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,9 @@ class Receipt:
 
 
 def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnings: list[str]) -> Receipt:
-    settings, now = RecallSettings.parse(ledger.settings), timezone.now()
-    index, models = ready_index(ledger, settings)
-    view = view_for_user(index, memory.user_id, now)
-    entry = view.entry(memory.id)
-    rivals = find_rivals(view, entry, models) if entry else []
+    settings, now = settings_of(ledger), timezone.now()
+    conflicts = conflicts_of(ledger, memory, memory.user_id)
+    opposed = {conflict.memory_ids[1] for conflict in conflicts}
 
     warnings = list(warnings)
     if (trust := provenance(memory).value) < settings.min_top_score:
@@ -42,6 +40,15 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
     warnings += [
         f"It only proposes to supersede the verified {link.target}, which is served until an editor decides."
         for link in memory.links
-        if link.proposed and link.source == memory.id and view.entry(link.target)
+        if link.proposed and link.source == memory.id and link.target in opposed
     ]
-    return Receipt(memory, created, [Conflict.between(memory, rival.memory) for rival in rivals], warnings)
+    return Receipt(memory, created, conflicts, warnings)
+
+
+def conflicts_of(ledger: Ledger, memory: MemoryRecord, user_id: str | None) -> list[Conflict]:
+    """As a recall for this user would find them."""
+    index, models = ready_index(ledger, settings_of(ledger))
+    view = view_for_user(index, user_id, timezone.now())
+    entry = view.entry(memory.id)
+    rivals = find_rivals(view, entry, models) if entry else []
+    return [Conflict.between(memory, rival.memory) for rival in rivals]

@@ -6,7 +6,6 @@ from memory.curation.journal import record_change
 from memory.curation.link_rules import check_ends
 from memory.errors import InvalidError, NotFoundError
 from memory.models import Link, Memory
-from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, Status
 
 
@@ -43,8 +42,11 @@ def accept_proposals(successor: Memory, by: str, reason: str) -> None:
         record_change(link.target, "superseded", by, reason)
 
 
-def predecessors(memory: Memory) -> MemoryQuerySet:
-    return Memory.objects.filter(links_in__in=_successions(source=memory, proposed=False))
+def latest_successor(memory: Memory) -> Memory:
+    """The memory itself, unless it has been replaced."""
+    while link := _successions(target=memory, proposed=False).select_related("source").last():
+        memory = link.source
+    return memory
 
 
 def _successions(**conditions: object) -> QuerySet[Link]:

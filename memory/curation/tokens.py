@@ -1,29 +1,44 @@
 import secrets
 from datetime import timedelta
+from typing import Annotated
 
 from django.utils import timezone
+from pydantic import StringConstraints
 
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
 from memory.models import Ledger, Scope, Token
+from memory.rate_limits import parse_rate
+from memory.validation import Input, Label
 
 # Noting every use would add a write to every request.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
 
-def create_token(ledger: Ledger, scope: Scope | str, *, name: str = "") -> str:
+class TokenFields(Input):
+    name: Annotated[Label, StringConstraints(max_length=64, pattern=r"^[^\p{C}]*$")] = ""
+    user_id: Label = ""
+    rate_limit: Label = ""
+
+
+def create_token(
+    ledger: Ledger, scope: Scope | str, *, name: str = "", user_id: str = "", rate_limit: str = ""
+) -> str:
     """Return the new secret. Only its digest is kept, so it cannot be shown again."""
     if scope not in Scope.values:
         raise InvalidError(f"scope: should be one of {', '.join(Scope.values)}")
-    if len(name) > 64 or not name.isprintable():
-        raise InvalidError("name: should be at most 64 printable characters.")
+    fields = TokenFields.parse({"name": name, "user_id": user_id, "rate_limit": rate_limit})
+    if user_id and not fields.user_id:
+        raise InvalidError("user_id: is blank, which would let the token act for everyone.")
+    if fields.rate_limit:
+        parse_rate(fields.rate_limit)
     secret = f"emr_{secrets.token_urlsafe(32)}"
     digest = Token.digest_of(secret)
-    name = name or f"{scope}-{digest[:6]}"
+    name = fields.name or f"{scope}-{digest[:6]}"
     with writing(ledger):
         if ledger.tokens.filter(name=name).exists():
             raise IdTakenError(f"name: this ledger already has a token {name!r}.")
-        ledger.tokens.create(name=name, scope=scope, digest=digest)
+        ledger.tokens.create(**dict(fields) | {"name": name}, scope=scope, digest=digest)
     return secret
 
 

@@ -4,11 +4,14 @@ from memory.models.history import Change, Forgetting, Revision, SettingsChange
 from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import Evidence, Link, Memory
+from memory.models.outcomes import Correction, Reinforcement
 from memory.models.recalls import LoggedFinding, RecallLog
 from memory.models.tokens import Scope, Token
+from memory.models.working_sets import WorkingEntry, WorkingSet
 
 __all__ = [
     "Change",
+    "Correction",
     "Embedding",
     "Evidence",
     "Forgetting",
@@ -21,9 +24,12 @@ __all__ = [
     "Memory",
     "OpenConflict",
     "RecallLog",
+    "Reinforcement",
     "Revision",
     "Role",
     "Scope",
     "SettingsChange",
     "Token",
+    "WorkingEntry",
+    "WorkingSet",
 ]

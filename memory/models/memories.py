@@ -44,6 +44,11 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
             )
         return found
 
+    def outcome_counts(self) -> dict[str, int]:
+        """For those that have any, the positive outcomes since their last correction."""
+        reinforced = self.filter(reinforcements__counts=True).order_by().values_list("public_id")
+        return dict(reinforced.annotate(models.Count("reinforcements")))
+
     def records(self) -> list[MemoryRecord]:
         """These memories with their evidence and links, in three queries however many they are."""
         keys = self.values("pk")

@@ -4,6 +4,9 @@ from django.db import models
 
 from memory.models.ledgers import Ledger
 
+# How history and the log tell a token from a person, whose name cannot hold a colon.
+TOKEN_ACTOR = "token:"
+
 
 class Scope(models.TextChoices):
     """In rising order: each scope includes the ones before it."""
@@ -18,6 +21,11 @@ class Token(models.Model):
     name = models.CharField(max_length=64)
     scope = models.CharField(max_length=16, choices=Scope)
     digest = models.CharField(max_length=64, unique=True)
+    # If set, it acts only for this person.
+    user_id = models.CharField(max_length=256, blank=True)
+    rate_limit = models.CharField(max_length=32, blank=True)
+    window_start = models.DateTimeField(null=True)
+    window_count = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
@@ -26,7 +34,7 @@ class Token(models.Model):
         constraints = [models.UniqueConstraint(fields=["ledger", "name"], name="one_token_per_name")]
 
     def __str__(self) -> str:
-        return f"token:{self.name}"
+        return TOKEN_ACTOR + self.name
 
     @staticmethod
     def digest_of(secret: str) -> str:

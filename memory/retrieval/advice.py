@@ -45,7 +45,7 @@ def _to_catch_up(finding: Finding, trace: Trace) -> str:
 
 
 def _to_pass(check: Check, finding: Finding) -> str | None:
-    if check.key in ("live", "filters"):
+    if check.key in ("live", "filters", "candidate"):
         return None
     if check.key == "min_top_score" and finding.relevance.value >= check.threshold:
         return "Verifying it, or raising its confidence, would lift relevance × provenance."

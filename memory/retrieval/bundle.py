@@ -36,8 +36,12 @@ def _left_out(finding: Finding, limit: str) -> Finding:
 
 def _cut(finding: Finding, budget: int) -> Finding:
     """The top match is served whatever the budget, cut around its answer where that is known."""
+    return replace(finding, excerpt=excerpt_within(finding.content, finding.span, budget))
+
+
+def excerpt_within(content: str, span: tuple[int, int] | None, budget: int) -> tuple[int, int]:
     length = budget * CHARACTERS_PER_TOKEN
-    first, last = finding.span or (0, 0)
+    first, last = span or (0, 0)
     centred = min(first, (first + last - length) // 2)
-    start = max(0, min(centred, len(finding.content) - length))
-    return replace(finding, excerpt=(start, start + length))
+    start = max(0, min(centred, len(content) - length))
+    return start, start + length

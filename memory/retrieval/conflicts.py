@@ -35,6 +35,11 @@ def resolve_conflicts(inquiry: Inquiry, findings: list[Finding]) -> list[Finding
     return _withhold_all_if_disputed(judged)
 
 
+def is_withheld(memory: MemoryRecord, rivals: list[MemoryRecord]) -> bool:
+    """Only a verified memory among drafts is served in spite of its rivals."""
+    return any(memory.status == Status.DRAFT or rival.status == Status.VERIFIED for rival in rivals)
+
+
 def _meet_rivals(inquiry: Inquiry, memory_id: str, by_id: dict[str, Finding], rivalries: Rivalries) -> None:
     """Note each rivalry on both sides, and give each rival a finding so that the reply can quote it."""
     entry = inquiry.view.index.entry(memory_id)
@@ -52,7 +57,7 @@ def _judged(finding: Finding, rivals: list[MemoryRecord]) -> Finding:
     verified = ", ".join(rival.id for rival in rivals if rival.status == Status.VERIFIED)
     if finding.memory.status == Status.DRAFT and verified:
         return finding.ruled(Outcome.OVERRULED, f"It is a draft, and the verified {verified} says otherwise.")
-    if finding.memory.status == Status.DRAFT or verified:
+    if is_withheld(finding.memory, rivals):
         equals = verified or ", ".join(finding.rivals)
         return finding.ruled(
             Outcome.DISPUTED, f"It is withheld until an editor settles its conflict with {equals}."

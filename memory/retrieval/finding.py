@@ -23,7 +23,7 @@ class Outcome(StrEnum):
     ARCHIVED = "archived"
 
 
-Via = Literal["match", "graph"]
+Via = Literal["match", "graph", "working_set"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from memory.retrieval.finding import Finding, Outcome, Step
 from memory.retrieval.gate import face_gate
 from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
+from memory.retrieval.provenance import provenance
 from memory.retrieval.rivals import find_rivals
 from memory.retrieval.score import Score
 
@@ -42,15 +43,20 @@ def _walk(inquiry: Inquiry, matches: list[Finding]) -> Iterator[tuple[Entry, Fin
                     continue
                 seen.add(neighbour_id)
                 entry = view.entry(neighbour_id)
-                # A side of a conflict that did not answer has no claim to be served.
-                if (
-                    entry
-                    and not view.excluding_filters(neighbour_id)
-                    and not find_rivals(view, entry, inquiry.models)
-                ):
+                if entry and _may_ride_along(inquiry, entry):
                     longer = (*path, Step(link.source, link.kind, link.target))
                     frontier.append((entry.memory, match, longer))
                     yield entry, match, longer
+
+
+def _may_ride_along(inquiry: Inquiry, entry: Entry) -> bool:
+    return (
+        not inquiry.view.excluding_filters(entry.memory.id)
+        # A link is no way in for what is trusted too little ever to be a match.
+        and provenance(entry.memory).value >= inquiry.settings.min_top_score
+        # A side of a conflict that did not answer has no claim to be served.
+        and not find_rivals(inquiry.view, entry, inquiry.models)
+    )
 
 
 def _linked(inquiry: Inquiry, entry: Entry, match: Finding, path: tuple[Step, ...]) -> Finding:

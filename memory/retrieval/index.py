@@ -8,7 +8,7 @@ one consistent state without a lock.
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -25,7 +25,9 @@ Slots = NDArray[np.intp]
 Key = str | tuple[str, str]
 
 NO_SLOTS: Slots = np.empty(0, np.intp)
-COLUMNS = np.dtype([(name, "f8") for name in ("created", "decay", "expires", "provenance", "content_terms")])
+COLUMNS = np.dtype(
+    [(name, "f8") for name in ("created", "decay", "expires", "provenance", "content_terms", "outcomes")]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +35,15 @@ class Entry:
     memory: MemoryRecord
     content_terms: frozenset[str]
     terms: frozenset[str]
+    # Positive ones, since its last correction.
+    outcomes: int
 
     @classmethod
-    def of(cls, memory: MemoryRecord, language: str) -> "Entry":
+    def of(cls, memory: MemoryRecord, language: str, outcomes: int = 0) -> "Entry":
         labels = "\n".join([memory.subject, *memory.tags])
         content_terms = terms_of(memory.content, language)
         terms = content_terms | terms_of(labels, language) | characters_of_unspaced(memory.content + labels)
-        return cls(memory, content_terms, frozenset(map(sys.intern, terms)))
+        return cls(memory, content_terms, frozenset(map(sys.intern, terms)), outcomes)
 
     def posting_keys(self) -> Iterator[Key]:
         memory = self.memory
@@ -54,7 +58,7 @@ class Entry:
         memory = self.memory
         expires = memory.valid_until.timestamp() if memory.valid_until else math.inf
         created, decay = memory.created_at.timestamp(), DECAY_PER_HOUR[memory.type]
-        return created, decay, expires, provenance(memory).value, len(self.content_terms)
+        return created, decay, expires, provenance(memory).value, len(self.content_terms), self.outcomes
 
 
 @dataclass(frozen=True)
@@ -110,8 +114,11 @@ class Index:
             self, entries=entries, slots=slots, postings=postings, vectors=self.vectors.without(vacated)
         )
 
-    def adding(self, memories: Sequence[MemoryRecord]) -> "Index":
-        added = {slot: Entry.of(memory, self.language) for slot, memory in enumerate(memories, len(self))}
+    def adding(self, memories: Sequence[MemoryRecord], outcomes: Mapping[str, int]) -> "Index":
+        added = {
+            slot: Entry.of(memory, self.language, outcomes.get(memory.id, 0))
+            for slot, memory in enumerate(memories, len(self))
+        }
         arrivals: dict[Key, list[int]] = defaultdict(list)
         for slot, entry in added.items():
             for key in entry.posting_keys():

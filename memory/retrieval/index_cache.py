@@ -76,7 +76,9 @@ def _rebuild(follower: _Follower, ledger: Ledger) -> None:
 
 
 def _with_unretired(index: Index, memories: MemoryQuerySet) -> Index:
-    return index.adding([memory for memory in memories.records() if not memory.is_retired()])
+    return index.adding(
+        [memory for memory in memories.records() if not memory.is_retired()], memories.outcome_counts()
+    )
 
 
 def _with_vectors(index: Index, ledger: Ledger, embedder: Embedder) -> Index:

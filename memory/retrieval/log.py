@@ -32,7 +32,7 @@ def write_log(ledger: Ledger, trace: Trace) -> None:
         asked_by=trace.asked_by,
         clock=trace.clock,
         expires_at=timezone.now() + timedelta(days=trace.settings.log_days),
-        request=trace.request.model_dump(mode="json", exclude_defaults=True),
+        request=_as_plain_recall(trace.request).model_dump(mode="json", exclude_defaults=True),
         settings=trace.settings.model_dump(mode="json"),
         gate_version=trace.gate_version,
         question=_QUESTION.dump_python(trace.question, mode="json"),
@@ -62,9 +62,7 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
     try:
         log = ledger.recalls.get(pk=UUID(str(recall_id)), expires_at__gt=timezone.now())
     except (ValueError, RecallLog.DoesNotExist):
-        raise NotFoundError(
-            f"There is no recall {str(recall_id)!r} in this ledger, or its log has expired."
-        ) from None
+        raise NotFoundError(no_such_recall(recall_id)) from None
     findings = [
         _FINDING.validate_python({**details, "memory": snapshot, "outcome": outcome})
         for details, snapshot, outcome in log.findings.values_list("details", "revision__snapshot", "outcome")
@@ -83,6 +81,15 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
         abstention_reason=log.abstention_reason or None,
         unread=tuple(log.unread),
     )
+
+
+def no_such_recall(recall_id: str | UUID) -> str:
+    return f"There is no recall {str(recall_id)!r} in this ledger, or its log has expired."
+
+
+def _as_plain_recall(request: RecallRequest) -> RecallRequest:
+    """A subclass has other defaults, and only what differs from the defaults is stored."""
+    return RecallRequest.model_construct(**dict(request))
 
 
 def _topic(trace: Trace) -> str:

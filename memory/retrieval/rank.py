@@ -1,4 +1,4 @@
-"""The order of what passed. Age and trajectory act only here."""
+"""The order of what passed. Age, reinforcement and trajectory act only here."""
 
 from datetime import datetime
 
@@ -11,12 +11,23 @@ from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.lexical import alignment
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import HOUR, RECENCY_FLOOR, recency
+from memory.retrieval.reinforcement import MAX_BOOST, reinforcement, share_earned
 from memory.retrieval.score import Score
 
 # At 1, fresh weak matches bury old exact ones.
 STANDING_EXPONENT = 0.25
 TRAJECTORY_BOOST = 0.25
-FACTORS = ("relevance", "provenance", "recency", "trajectory", "source", "hop_decay")
+FACTORS = (
+    "relevance",
+    "provenance",
+    "recency",
+    "reinforcement",
+    "trajectory",
+    "source",
+    "hop_decay",
+    "promoted",
+    "fade",
+)
 
 
 def activation(inquiry: Inquiry, entry: Entry, relevance: Score) -> Score:
@@ -30,15 +41,17 @@ def activation(inquiry: Inquiry, entry: Entry, relevance: Score) -> Score:
         ),
         Score.leaf("exponent", "Softening exponent", STANDING_EXPONENT),
     )
-    return Score.of("product", "activation", "Activation", relevance, standing, _trajectory(inquiry, entry))
+    factors = relevance, standing, reinforcement(entry.outcomes), _trajectory(inquiry, entry)
+    return Score.of("product", "activation", "Activation", *factors)
 
 
 def standings(index: Index, slots: Slots, now: datetime) -> NDArray[np.float64]:
-    """The standing of many memories at once, to choose which deserve a tree."""
+    """Standing and reinforcement of many memories at once, to choose which deserve a tree."""
     columns = index.columns[slots]
     hours = np.maximum(now.timestamp() - columns["created"], 0) / HOUR.total_seconds()
     recencies = np.maximum(np.exp(-columns["decay"] * hours), RECENCY_FLOOR)
-    return np.asarray((columns["provenance"] * recencies) ** STANDING_EXPONENT)
+    boosts = 1 + MAX_BOOST * share_earned(columns["outcomes"])
+    return np.asarray((columns["provenance"] * recencies) ** STANDING_EXPONENT * boosts)
 
 
 def components(tree: Score) -> dict[str, float]:

@@ -92,6 +92,10 @@ class Recall(BaseModel):
     def ids(self) -> list[str]:
         return [memory.memory_id for memory in self.bundle]
 
+    @property
+    def matches(self) -> list[ServedMemory]:
+        return [memory for memory in self.bundle if memory.via == "match"]
+
 
 def write_reply(trace: Trace) -> Recall:
     related = near_misses(trace.findings) if trace.verdict == Verdict.RELATED else []

@@ -9,12 +9,13 @@ from memory.validation import Input, Integer, Label, Moment
 MAX_QUERY_LENGTH = 2000
 MAX_MEMORIES = 32
 
+Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_LENGTH)]
 Labels = Annotated[list[Label], Field(max_length=256)]
 Turn = Annotated[str, StringConstraints(max_length=8000)]
 
 
 class RecallRequest(Input):
-    query: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_LENGTH)]
+    query: Query
     max_memories: Integer = Field(default=8, ge=1, le=MAX_MEMORIES)
     token_budget: Integer | None = Field(default=None, ge=1, description="A token is four characters.")
     profile: Profile | None = Field(default=None, description="The ledger's own profile unless given.")
@@ -28,7 +29,9 @@ class RecallRequest(Input):
     created_after: Moment | None = Field(default=None, description="Inclusive.")
     created_before: Moment | None = Field(default=None, description="Exclusive.")
     trajectory: list[Turn] = Field(default=[], max_length=32, description="Recent turns; they only order.")
-    session_key: Label | None = Field(default=None, description="Logged.")
+    session_key: Label | None = Field(
+        default=None, description="Adds this session's working set to an answer."
+    )
     include_provenance: bool = True
     intent: str | dict[str, Any] | None = Field(default=None, description="Logged, never scored.")
 

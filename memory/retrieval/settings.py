@@ -3,6 +3,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from memory.models import Ledger
 from memory.text.languages import LANGUAGES
 from memory.validation import Input, Integer, Number
 
@@ -37,6 +38,7 @@ class RecallSettings(Input):
     stale_task_days: Days = 30
     leave_out_stale_tasks: bool = False
     log_days: Days = 30
+    working_set_hours: Annotated[Integer, Field(ge=1, le=8760)] = 24
 
     @property
     def band(self) -> float:
@@ -47,3 +49,7 @@ class RecallSettings(Input):
     def threshold_name(self) -> str:
         """The one setting that makes this profile stricter or looser."""
         return "min_answer_probability" if self.profile == Profile.SEMANTIC else "min_top_query_alignment"
+
+
+def settings_of(ledger: Ledger) -> RecallSettings:
+    return RecallSettings.parse(ledger.settings)

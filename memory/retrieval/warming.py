@@ -7,7 +7,7 @@ from django.db import connections
 from memory.models import Ledger
 from memory.retrieval.index_cache import LEDGERS_KEPT, ready_index
 from memory.retrieval.semantic.models import loader
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import settings_of
 
 
 def warm_up() -> None:
@@ -19,6 +19,6 @@ def _index_ledgers() -> None:
     loader.wait()
     try:
         for ledger in Ledger.objects.all()[:LEDGERS_KEPT]:
-            ready_index(ledger, RecallSettings.parse(ledger.settings))
+            ready_index(ledger, settings_of(ledger))
     finally:
         connections.close_all()

@@ -19,8 +19,8 @@ TERMS_CHARTED = 12
 # So that a chart of nothing but small shares does not draw them large.
 SMALLEST_SCALE = 0.5
 
+_SERVED = {"match": "Served", "graph": "Served by link", "working_set": "From the working set"}
 _OUTCOMES = {
-    Outcome.SERVED: "Served",
     Outcome.NO_ROOM: "No room",
     Outcome.OUTSCORED: "Outscored",
     Outcome.OVERRULED: "Overruled",
@@ -34,6 +34,7 @@ _OUTCOMES = {
 }
 _CHECKS = {
     "live": "Live",
+    "candidate": "Among the candidates",
     "filters": "Within the filters",
     "shared_terms": "Shared terms",
     "min_top_query_alignment": "Relevance",
@@ -46,7 +47,7 @@ _OPERATIONS = {"max": "larger of", "min": "smaller of", "value": ""}
 
 @register.filter
 def outcome_label(finding: Finding) -> str:
-    return "Served by link" if finding.served and finding.via == "graph" else _OUTCOMES[finding.outcome]
+    return _SERVED[finding.via] if finding.served else _OUTCOMES[finding.outcome]
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""Verify, archive or forget, one memory or many."""
+"""Verify, archive, forget or dismiss the reports on one memory or many."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -6,13 +6,19 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from memory.curation import MemoryChanges, edit_memory, forget_memory
+from memory.curation.outcomes import dismiss_corrections
 from memory.errors import InvalidError, NotFoundError, VersionConflictError
 from memory.models import Ledger, Role
 from memory.records import Status
 from memory.views.forms import is_whole_number
 from memory.views.pages import WRITE, PageRequest, actor, go_back, ledger_page, show
 
-ACTIONS = {"verify": "Verified", "archive": "Archived", "forget": "Forgot"}
+ACTIONS = {
+    "verify": "Verified",
+    "archive": "Archived",
+    "forget": "Forgot",
+    "dismiss": "Dismissed the reports on",
+}
 STATUSES = {"verify": Status.VERIFIED, "archive": Status.ARCHIVED}
 
 
@@ -48,6 +54,8 @@ def _apply(request: PageRequest, ledger: Ledger, action: str, memory_id: str, ve
     try:
         if action == "forget":
             forget_memory(ledger, memory_id, by=actor(request), expected_version=version)
+        elif action == "dismiss":
+            dismiss_corrections(ledger, memory_id, by=actor(request))
         else:
             changes = MemoryChanges(status=STATUSES[action], expected_version=version)
             edit_memory(ledger, memory_id, changes, by=actor(request))

@@ -9,6 +9,7 @@ from django.utils import timezone
 from memory.curation.labelling import label_recall
 from memory.errors import InvalidError
 from memory.models import Judgement, Ledger, Role
+from memory.models.tokens import TOKEN_ACTOR
 from memory.retrieval.log import read_log
 from memory.views.forms import Form
 from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show
@@ -35,8 +36,12 @@ def label(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse
 
 @ledger_page(Role.REVIEWER)
 def next_unlabelled(request: PageRequest, ledger: Ledger) -> HttpResponse:
-    """The newest recall, older than the one being left, whose topic has no label yet."""
-    labelled = ledger.labels.filter(recall__isnull=False).values("recall__topic")
+    """The newest recall, older than the one being left, whose topic no person has labelled."""
+    labelled = (
+        ledger.labels.filter(recall__isnull=False)
+        .exclude(labelled_by__startswith=TOKEN_ACTOR)
+        .values("recall__topic")
+    )
     waiting = ledger.recalls.filter(expires_at__gt=timezone.now()).exclude(topic__in=labelled)
     try:
         leaving = ledger.recalls.filter(pk=UUID(request.GET.get("after", ""))).first()

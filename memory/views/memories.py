@@ -7,11 +7,11 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils import timezone
 
-from memory.models import Ledger, Link, Role
+from memory.models import Correction, Ledger, Link, Role
 from memory.models.memories import MemoryQuerySet
 from memory.records import MemoryType, Status
 from memory.retrieval.filters import stale_before
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import settings_of
 from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
 
@@ -21,6 +21,7 @@ QUEUES = {
     "live": ("Live", "No live memories yet. Add one, import a file, or let an agent write."),
     "drafts": ("Drafts", "No drafts are waiting to be verified."),
     "proposals": ("Proposals", "No draft proposes to replace a verified memory."),
+    "corrected": ("Corrections", "No agent has reported a memory as wrong."),
     "stale": ("Stale tasks", "No task has gone stale."),
     "retired": ("Out of recall", "Nothing is archived, superseded or expired."),
     "all": ("All", "This ledger is empty."),
@@ -58,6 +59,7 @@ def memories(request: PageRequest, ledger: Ledger) -> HttpResponse:
         "form": form,
         "page": page,
         "memories": ledger.memories.filter(pk__in=list(page)).order_by(sort, "-pk").records(),
+        "corrections": Correction.objects.waiting().filter(memory__in=list(page)).select_related("memory"),
         "queue": queue,
         "queues": {name: label for name, (label, _) in QUEUES.items()},
         "empty": "No memory here matches." if wanted or search else QUEUES[queue][1],
@@ -68,17 +70,18 @@ def memories(request: PageRequest, ledger: Ledger) -> HttpResponse:
 
 def queue_sizes(ledger: Ledger) -> dict[str, int]:
     queues = _queues(ledger, timezone.now())
-    return {name: queues[name].count() for name in ("live", "drafts", "proposals", "stale")}
+    return {name: queues[name].count() for name in ("live", "drafts", "proposals", "corrected", "stale")}
 
 
 def _queues(ledger: Ledger, now: datetime) -> dict[str, MemoryQuerySet]:
     everything = ledger.memories.all()
     live = everything.live(now)
-    cutoff = stale_before(RecallSettings.parse(ledger.settings), now)
+    cutoff = stale_before(settings_of(ledger), now)
     return {
         "live": live,
         "drafts": live.filter(status=Status.DRAFT),
         "proposals": live.filter(pk__in=Link.objects.filter(proposed=True).values("source")),
+        "corrected": live.filter(pk__in=Correction.objects.waiting().values("memory")),
         "stale": live.filter(type=MemoryType.TASK, created_at__lt=cutoff),
         "retired": everything.exclude(pk__in=live.values("pk")),
         "all": everything,

@@ -13,7 +13,7 @@ from django.utils import timezone
 from memory.curation import MemoryChanges, edit_memory, link_memories, unlink_memories
 from memory.curation.editing import restore_revision
 from memory.errors import InvalidError, NotFoundError
-from memory.models import Ledger, Memory, Role
+from memory.models import Correction, Ledger, Memory, Role
 from memory.records import LinkKind
 from memory.retrieval.finding import Outcome
 from memory.retrieval.provenance import provenance
@@ -111,6 +111,8 @@ def _show(request: PageRequest, row: Memory, **rejected: Form) -> HttpResponse:
         .order_by("-created_at")
         .values_list("public_id", "content")[:LINKS_SHOWN],
         "history": _history(row),
+        "corrections": Correction.objects.waiting().filter(memory=row),
+        "outcomes": row.reinforcements.filter(counts=True).count(),
         "evidence_form": EvidenceForm(prefix="evidence"),
         "link_form": LinkForm(prefix="link"),
     }

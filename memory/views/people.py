@@ -25,6 +25,8 @@ class MemberForm(Form):
 class TokenForm(Form):
     name = forms.CharField(max_length=64, help_text="Shown in history and the log.")
     scope = forms.ChoiceField(choices=Scope.choices)
+    user_id = forms.CharField(label="Only for the user", required=False, help_text="Empty for everyone.")
+    rate_limit = forms.CharField(required=False, help_text="Such as 600/m.")
 
 
 @ledger_page(Role.ADMIN, BOTH)
@@ -62,7 +64,7 @@ def tokens(request: PageRequest, ledger: Ledger) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():
         with form.catching_errors():
-            secret = create_token(ledger, form.cleaned_data["scope"], name=form.cleaned_data["name"])
+            secret = create_token(ledger, **form.cleaned_data)
             form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": ledger.tokens.order_by("-pk")}
     return show(request, "settings/tokens.html", context, status=422 if form.errors else 200)

@@ -13,7 +13,7 @@ from memory.retrieval.advice import what_would_change
 from memory.retrieval.explain import score_now
 from memory.retrieval.log import read_log
 from memory.retrieval.pipeline import trace_recall
-from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.settings import Profile, RecallSettings, settings_of
 from memory.retrieval.trace import Trace
 from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
@@ -51,7 +51,7 @@ def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespon
 
 @ledger_page(Role.REVIEWER)
 def what_if(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
-    logged, saved = read_log(ledger, recall_id), RecallSettings.parse(ledger.settings)
+    logged, saved = read_log(ledger, recall_id), settings_of(ledger)
     # Both sides run now, so that only the settings differ between them.
     current = trace_recall(ledger, logged.request.model_copy(update={"profile": None}), saved)
     form = WhatIfForm(current.settings.model_dump(mode="json") | request.GET.dict())

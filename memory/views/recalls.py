@@ -11,7 +11,7 @@ from memory.retrieval import RecallRequest, recall
 from memory.retrieval.log import read_log
 from memory.retrieval.reply import write_reply
 from memory.retrieval.semantic.models import loader
-from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.settings import Profile, settings_of
 from memory.retrieval.trace import Trace
 from memory.views.pages import PageRequest, actor, ledger_page, show, wants_fragment
 
@@ -61,6 +61,6 @@ def _describe(ledger: Ledger, trace: Trace) -> dict[str, Any]:
 
 
 def _show(request: PageRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    wants_models = RecallSettings.parse(request.ledger.settings).profile == Profile.SEMANTIC
+    wants_models = settings_of(request.ledger).profile == Profile.SEMANTIC
     template = "recall/_result.html" if wants_fragment(request) else "recall/page.html"
     return show(request, template, context | {"models_problem": wants_models and loader.problem}, status)

@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 
 from memory.curation import configure_ledger
 from memory.models import Ledger, Role
-from memory.retrieval.settings import Profile, RecallSettings
+from memory.retrieval.settings import Profile, settings_of
 from memory.text.languages import LANGUAGES
 from memory.views.forms import Form, choices, share_field
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
@@ -26,6 +26,7 @@ class SettingsForm(Form):
     relevance_band = share_field("Lexical band", "How far a match may trail the best one.")
     stale_task_days = forms.IntegerField(label="Days until a task is stale")
     log_days = forms.IntegerField(label="Days that recalls are logged")
+    working_set_hours = forms.IntegerField(label="Hours that an idle working set lasts")
     leave_out_stale_tasks = forms.BooleanField(required=False)
     # So that saving changes only what this admin changed, and undoes nobody else's change.
     as_loaded = forms.JSONField(widget=forms.HiddenInput)
@@ -39,7 +40,7 @@ class SettingsForm(Form):
 
 @ledger_page(Role.ADMIN, BOTH)
 def recall_settings(request: PageRequest, ledger: Ledger) -> HttpResponse:
-    saved = RecallSettings.parse(ledger.settings).model_dump(mode="json")
+    saved = settings_of(ledger).model_dump(mode="json")
     # Other pages link here with a setting to try, which is filled in but not saved.
     suggested = {name: request.GET[name] for name in saved if name in request.GET}
     form = SettingsForm(request.POST or None, initial=saved | suggested | {"as_loaded": saved})

@@ -14,6 +14,7 @@ from memory.views import (
     recall_log,
     recalls,
     settings,
+    working_sets,
 )
 
 # An id may hold slashes, so it always comes last.
@@ -38,6 +39,8 @@ ledger_patterns = [
     path("conflicts/", conflicts.queue, name="conflicts"),
     path("conflicts/settle/", conflicts.settle, name="settle"),
     path("graph/", graph.graph, name="graph"),
+    path("working-sets/", working_sets.working_sets, name="working_sets"),
+    path("working-sets/act/", working_sets.act, name="act_on_working_set"),
     path("settings/", settings.recall_settings, name="settings"),
     path("settings/members/", people.members, name="members"),
     path("settings/tokens/", people.tokens, name="tokens"),

@@ -35,3 +35,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id === "result") target.querySelector(".verdict")?.focus({ preventScroll: true });
 });
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.matches("[data-pause-on-focus]:focus-within")) event.preventDefault();
+});

@@ -1,6 +1,7 @@
 """Each gate is shown to fail: the product is broken on purpose, and the gate must notice."""
 
 from dataclasses import replace
+from uuid import uuid4
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -8,8 +9,10 @@ from django.core.management import CommandError, call_command
 from bench import runner
 from bench.runner import run_suite
 from bench.suite import load_suite
-from memory.retrieval import graph, pipeline
-from memory.retrieval.finding import Step
+from memory.curation import Reinforcing
+from memory.retrieval import graph, pipeline, reinforcement
+from memory.retrieval.finding import Outcome, Step
+from memory.retrieval.gate import face_gate
 from memory.retrieval.trace import Trace
 
 pytestmark = pytest.mark.django_db
@@ -55,3 +58,30 @@ def test_a_recall_that_writes_fails(monkeypatch):
 
     monkeypatch.setattr(runner, "recall", meddling)
     assert failing_gates()["the run changes no memory"].violations == ["c-001 changed"]
+
+
+REINFORCEMENT = "reinforcement needs an outcome, is capped and only orders"
+
+
+def test_reinforcement_without_a_cap_fails(monkeypatch):
+    monkeypatch.setattr(reinforcement, "share_earned", lambda outcomes: outcomes / 5)
+    assert "a factor of 2.5" in failing_gates()[REINFORCEMENT].violations[0]
+
+
+def test_reinforcement_without_an_outcome_fails(monkeypatch):
+    def lenient(fields):
+        return Reinforcing(
+            memory_ids=fields["memory_ids"], outcome={"signal": "positive", "outcome_id": uuid4().hex}
+        )
+
+    monkeypatch.setattr(Reinforcing, "parse", lenient)
+    assert "reinforced by the outcome None" in failing_gates()[REINFORCEMENT].violations[0]
+
+
+def test_reinforcement_that_opens_the_gate_fails(monkeypatch):
+    def with_favourites(inquiry, findings):
+        favourites = [entry for entry in inquiry.view.index.entries.values() if entry.outcomes]
+        return findings + [face_gate(inquiry, entry).ruled(Outcome.SERVED, "") for entry in favourites]
+
+    monkeypatch.setattr(pipeline, "name_contrasts", with_favourites)
+    assert "the irrelevant" in str(failing_gates()[REINFORCEMENT].violations)

@@ -25,16 +25,12 @@ def emr(tmp_path):
     return Installation(tmp_path / "data")
 
 
-def token_for(emr, ledger):
-    return emr.run("create_token", "--ledger", ledger, "--scope", "curate").splitlines()[-1]
-
-
 def test_the_first_start_needs_no_other_step(emr):
     with emr.serving("--demo") as (url, banner):
         assert "username: admin" in banner
         assert call(f"{url}healthz") == {"status": "ok", "profile": "semantic"}
         assert urlopen(f"{url}static/emr/base.css").status == 200
-        reply = call(f"{url}api/v1/recall", token_for(emr, "demo"), {"query": "llm-gateway port"})
+        reply = call(f"{url}api/v1/recall", emr.token("demo"), {"query": "llm-gateway port"})
         assert "8471" in reply["bundle"][0]["content"]
         assert "Cannot listen" in emr.start("serve", "--port", url.split(":")[2][:-1]).communicate()[1]
     assert stat.S_IMODE((emr.data_dir / "secret").stat().st_mode) == 0o600
@@ -44,7 +40,7 @@ def test_the_first_start_needs_no_other_step(emr):
 
 def test_a_running_server_follows_the_writes_of_other_processes(emr, tmp_path):
     emr.run("create_ledger", "ops")
-    token = token_for(emr, "ops")
+    token = emr.token("ops")
     with emr.serving() as (url, _):
 
         def verdict():
@@ -61,7 +57,7 @@ def test_a_running_server_follows_the_writes_of_other_processes(emr, tmp_path):
 
 def test_two_processes_write_while_a_third_recalls(emr):
     emr.run("create_ledger", "ops")
-    token = token_for(emr, "ops")
+    token = emr.token("ops")
     with emr.serving() as (url, _):
         writers = [emr.start_script(WRITER.format(name=name)) for name in ("ash", "elm")]
         while any(writer.poll() is None for writer in writers):
@@ -81,7 +77,7 @@ def test_processes_that_start_together_share_one_new_installation(emr):
 def test_the_rate_limit_is_a_setting(tmp_path):
     emr = Installation(tmp_path, EMR_RATE_LIMIT="2/h")
     with emr.serving("--demo") as (url, _):
-        token = token_for(emr, "demo")
+        token = emr.token("demo")
         for _ in range(2):
             call(f"{url}api/v1/memories", token)
         with pytest.raises(HTTPError, match="429") as refusal:

@@ -1,5 +1,4 @@
 import pytest
-from django.apps import apps
 
 from memory.curation import forget_memory, link_memories
 from memory.errors import NotFoundError
@@ -7,10 +6,7 @@ from memory.retrieval import explain
 from memory.retrieval.log import read_log
 from memory.retrieval.reply import write_reply
 from tests.ledgers import TRUSTED, ask, edit, remember
-
-
-def everything_stored():
-    return repr([list(model.objects.values()) for model in apps.get_models()]).lower()
+from tests.searching import everything_stored
 
 
 def test_forgetting_leaves_only_a_note(ledger):

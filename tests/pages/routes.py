@@ -26,6 +26,8 @@ ROLES = {
     "memory": ("reviewer", None),
     "conflicts": ("reviewer", None),
     "graph": ("reviewer", None),
+    "working_sets": ("reviewer", None),
+    "act_on_working_set": (None, "editor"),
     "add_memory": ("editor", "editor"),
     "edit_memory": ("editor", "editor"),
     "add_evidence": (None, "editor"),

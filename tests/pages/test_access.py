@@ -3,7 +3,8 @@ from django.test import Client
 
 from bench.jobs import TRACE_JSON
 from bench.models import BenchRun
-from memory.curation import create_token, link_memories
+from memory.agent import ExciteRequest, excite
+from memory.curation import Correcting, correct, create_token, link_memories
 from memory.retrieval.log import read_log
 from tests.ledgers import ask, edit, remember
 from tests.pages.conftest import PASSWORD
@@ -89,6 +90,8 @@ def test_markup_stays_text_on_every_page(admin, demo):
     remember(demo, f"zebra {markup} three", **fields)
     link_memories(demo, markup, "relates", "metrics-port")
     create_token(demo, "read", name=markup)
+    excite(demo, ExciteRequest(query="zebra", session_key=markup, user_id=markup))
+    correct(demo, Correcting(memory_ids=[markup], reason=markup))
     everything = every_url(demo, markup, f"zebra {markup}")
     admin.post(everything["label"], {"memory": markup})
 

@@ -14,8 +14,12 @@ class Command(LedgerCommand):
         parser.add_argument("--ledger", required=True)
         parser.add_argument("--scope", required=True, choices=Scope.values)
         parser.add_argument("--name", default="", help="how history and the recall log name it")
+        parser.add_argument("--user-id", default="", help="let it act only for this person")
+        parser.add_argument("--rate-limit", default="", help="such as 600/m; EMR_RATE_LIMIT by default")
 
     def handle(self, *, ledger: str, scope: str, name: str, **options: Any) -> None:
-        secret = create_token(get_ledger(ledger), scope, name=name)
+        secret = create_token(
+            get_ledger(ledger), scope, name=name, user_id=options["user_id"], rate_limit=options["rate_limit"]
+        )
         self.stderr.write(f"A {scope} token for {ledger}. Copy it now; it cannot be shown again.", str)
         self.stdout.write(secret)

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
 from memory.retrieval.index_cache import ready_index
-from memory.retrieval.settings import RecallSettings
+from memory.retrieval.settings import settings_of
 from memory.transfer import import_memories
 
 
@@ -22,7 +22,7 @@ class Command(LedgerCommand):
         if not dry_run:
             # Embed now, so that the first recall does not have to.
             imported = get_ledger(ledger)
-            ready_index(imported, RecallSettings.parse(imported.settings))
+            ready_index(imported, settings_of(imported))
         verb = "Would import" if dry_run else "Imported"
         self.stdout.write(f"{verb} into {ledger}: {summary.new} new, {summary.duplicates} already there.")
         if summary.personal:

@@ -47,7 +47,7 @@ def _inert(line: str) -> str:
 def _summary(reply: Recall) -> Iterator[str]:
     yield f"{reply.verdict}: {reply.abstention_reason}" if reply.abstained else reply.verdict
     for memory in reply.bundle:
-        marks = [memory.status, *["linked"] * (memory.via == "graph"), *["stale"] * memory.stale]
+        marks = [memory.status, *["linked"] * (memory.via != "match"), *["stale"] * memory.stale]
         yield f"  [{memory.memory_id}] {memory.content} ({', '.join(marks)})"
     for near in reply.related:
         yield f"  near: [{near.memory_id}] {near.content} (It {near.reason}.)"

@@ -12,6 +12,7 @@ from django.db import connections
 from memory import demo
 from memory.management.base import LedgerCommand
 from memory.management.supervisor import keep_worker_running
+from memory.rate_limits import parse_rate
 from memory.retrieval.warming import warm_up
 
 FIRST_USER = "admin"
@@ -19,7 +20,7 @@ EVERY_INTERFACE = {"0.0.0.0", "::"}
 
 
 class Command(LedgerCommand):
-    help = "Migrate the database, then serve the pages and the API, and run the job worker."
+    help = "Migrate the database, then serve the pages, the API and MCP, and run the job worker."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
@@ -27,6 +28,8 @@ class Command(LedgerCommand):
         parser.add_argument("--demo", action="store_true", help="load the demo ledger unless it exists")
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
+        if settings.API_RATE_LIMIT:
+            parse_rate(settings.API_RATE_LIMIT)
         # First, so that a busy port does not use up the one showing of the password.
         listener = _listen(host, port)
         # The demo is stored without waiting for the models; warming up embeds it.

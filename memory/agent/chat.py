@@ -1,0 +1,67 @@
+"""The operator's OpenAI-compatible chat endpoint. Nothing in a request can change where this goes."""
+
+import json
+from time import monotonic
+
+import httpx2
+from django.conf import settings
+from pydantic import BaseModel, Field, ValidationError
+
+from memory.errors import BackendError, BackendTimeoutError
+
+MAX_REPLY_BYTES = 1024 * 1024
+_UNFINISHED = {"length": "was cut off before it finished", "content_filter": "refused to answer"}
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+
+
+def complete(messages: list[dict[str, str]]) -> str:
+    body = {**settings.LLM_OPTIONS, "model": settings.LLM_MODEL, "messages": messages, "stream": False}
+    try:
+        choice = _Completion.model_validate_json(_post(json.dumps(body))).choices[0]
+    except ValidationError:
+        raise BackendError("The language model's reply is not a chat completion.") from None
+    if fault := _UNFINISHED.get("content_filter" if choice.message.refusal else choice.finish_reason or ""):
+        raise BackendError(f"The language model {fault}.")
+    if not (text := (choice.message.content or "").strip()):
+        raise BackendError("The language model's reply is empty.")
+    return text
+
+
+def _post(body: str) -> bytes:
+    """Errors leave out the address and the backend's own words, either of which may hold its key."""
+    headers = {"Content-Type": "application/json"}
+    if settings.LLM_API_KEY:
+        headers["Authorization"] = f"Bearer {settings.LLM_API_KEY}"
+    url, timeout = f"{settings.LLM_URL.rstrip('/')}/chat/completions", settings.LLM_TIMEOUT
+    deadline, received = monotonic() + timeout, b""
+    try:
+        with httpx2.stream("POST", url, content=body, headers=headers, timeout=timeout) as response:
+            if response.status_code != 200:
+                raise BackendError(f"The language model's server answered HTTP {response.status_code}.")
+            for chunk in response.iter_bytes():
+                received += chunk
+                # The client's own timeout starts again with every chunk.
+                if monotonic() > deadline:
+                    raise httpx2.ReadTimeout("The reply is still arriving.")
+                if len(received) > MAX_REPLY_BYTES:
+                    raise BackendError(f"The language model's reply is over {MAX_REPLY_BYTES} bytes.")
+    except httpx2.TimeoutException:
+        raise BackendTimeoutError(f"The language model did not answer within {timeout:g} seconds.") from None
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise BackendError(
+            f"The language model's server could not be reached ({type(error).__name__}). Check EMR_LLM_URL."
+        ) from None
+    return received

@@ -1,0 +1,78 @@
+"""Reinforcing and correcting. Both change how memories are ordered, and never a memory."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from memory.curation.inputs import MemoryId, Note
+from memory.curation.journal import announce, writing
+from memory.models import Ledger, Memory
+from memory.retrieval.reinforcement import reinforcement
+from memory.validation import Input, Label, Name
+
+MAX_REPORTED = 100
+
+
+class PositiveOutcome(Input):
+    signal: Literal["positive"] = Field(description="For a bad outcome, use `/correct`.")
+    outcome_id: Name = Field(description="Names what happened, so that a retry counts once.")
+    source: Label = Field(default="", description="What observed it, such as `tests` or `user`.")
+
+
+class Reported(Input):
+    memory_ids: list[MemoryId] = Field(min_length=1, max_length=MAX_REPORTED)
+
+
+class Reinforcing(Reported):
+    outcome: PositiveOutcome
+
+
+class Correcting(Reported):
+    reason: Note = Field(default="", description="What was wrong, for the editor.")
+
+
+class Reinforced(BaseModel):
+    reinforced: list[str]
+    # Those that had this outcome already.
+    replayed: list[str]
+    # Each memory's factor in the activation from now on.
+    reinforcement: dict[str, float]
+
+
+def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python") -> Reinforced:
+    """Note that these memories led to a good outcome. An unknown id refuses them all."""
+    reply = Reinforced(reinforced=[], replayed=[], reinforcement={})
+    with writing(ledger):
+        for memory in _named(ledger, report.memory_ids):
+            _, is_new = memory.reinforcements.get_or_create(
+                outcome_id=report.outcome.outcome_id, defaults={"source": report.outcome.source, "actor": by}
+            )
+            if is_new:
+                announce(memory)
+            (reply.reinforced if is_new else reply.replayed).append(memory.public_id)
+            outcomes = memory.reinforcements.filter(counts=True).count()
+            reply.reinforcement[memory.public_id] = reinforcement(outcomes).value
+    return reply
+
+
+def correct(ledger: Ledger, report: Correcting, *, by: str = "python") -> list[str]:
+    """Reset these memories' reinforcement, put them in the editors' queue, and return their ids."""
+    with writing(ledger):
+        memories = _named(ledger, report.memory_ids)
+        for memory in memories:
+            if memory.reinforcements.filter(counts=True).update(counts=False):
+                announce(memory)
+            memory.corrections.get_or_create(
+                version=memory.version, reason=report.reason, actor=by, dismissed_by=""
+            )
+    return [memory.public_id for memory in memories]
+
+
+def dismiss_corrections(ledger: Ledger, memory_id: str, *, by: str) -> None:
+    with writing(ledger):
+        ledger.memories.named(memory_id).corrections.filter(dismissed_by="").update(dismissed_by=by)
+
+
+def _named(ledger: Ledger, memory_ids: Sequence[str]) -> list[Memory]:
+    return [ledger.memories.named(memory_id) for memory_id in dict.fromkeys(memory_ids)]

@@ -1,0 +1,37 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from memory.curation import get_ledger
+from memory.curation.tokens import TokenFields
+from memory.management.base import LedgerCommand
+from memory.mcp.server import serve_stdio
+from memory.mcp.tools import Caller
+from memory.models import Scope, Token
+from memory.retrieval.semantic.models import loader
+from memory.retrieval.settings import Profile, settings_of
+
+
+class Command(LedgerCommand):
+    help = "Serve one ledger over MCP on standard input and output."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--ledger", required=True)
+        parser.add_argument("--name", default="mcp", help="how provenance and the log name this agent")
+        parser.add_argument("--user-id", default="", help="act only for this person")
+        parser.add_argument("--read-only", action="store_true")
+        parser.add_argument("--url", default="http://127.0.0.1:8000", help="the dashboard, for links to it")
+
+    def handle(self, *, ledger: str, name: str, user_id: str, read_only: bool, **options: Any) -> None:
+        fields = TokenFields.parse({"name": name, "user_id": user_id})
+        scope = Scope.READ if read_only else Scope.WRITE
+        # In the background, since a client gives up on a server that is slow to greet it.
+        if settings_of(get_ledger(ledger)).profile == Profile.SEMANTIC:
+            loader.start_in_background()
+
+        def identify() -> Caller:
+            # Never saved: whoever can run this can open the database anyway. Settings may change meanwhile.
+            token = Token(ledger=get_ledger(ledger), scope=scope, **dict(fields))
+            return Caller(token, origin=options["url"].rstrip("/"))
+
+        serve_stdio(identify)

@@ -1,0 +1,1 @@
+"""MCP. `tools` says what an agent can do, `server` speaks the protocol, and `http` guards `/mcp`."""

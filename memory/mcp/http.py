@@ -1,0 +1,71 @@
+"""`/mcp`. Django's middleware never sees it, so the host, the token and its rate limit are checked here."""
+
+import asyncio
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.http.request import split_domain_port, validate_host
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from memory import callers
+from memory.api.failures import NO_TOKEN
+from memory.errors import RateLimitedError
+from memory.mcp.threads import in_thread
+from memory.mcp.tools import Caller
+
+
+class McpEndpoint:
+    def __init__(self) -> None:
+        self._started: asyncio.Future[ASGIApp] | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (await _refusal(Request(scope)) or await self._application())(scope, receive, send)
+
+    async def _application(self) -> ASGIApp:
+        """Started by the first call, since the SDK takes 40 MB that a server without MCP clients can keep."""
+        if self._started is None:
+            self._started = asyncio.get_running_loop().create_future()
+            self._running = asyncio.create_task(_run(self._started))
+        return await asyncio.shield(self._started)
+
+
+async def _run(started: asyncio.Future[ASGIApp]) -> None:
+    from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+    from memory.mcp.server import build_server
+
+    manager = StreamableHTTPSessionManager(
+        build_server(lambda context: context.request.state.caller),  # type: ignore[union-attr]
+        stateless=True,
+        json_response=True,
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    )
+    async with manager.run():
+        started.set_result(manager.handle_request)
+        await asyncio.Event().wait()
+
+
+async def _refusal(request: Request) -> Response | None:
+    host, origin = request.headers.get("host", ""), request.headers.get("origin")
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return _failure(400, "denied", "Host: is not listed in EMR_ALLOWED_HOSTS.")
+    if origin and origin.partition("://")[2] != host and origin not in settings.CSRF_TRUSTED_ORIGINS:
+        return _failure(403, "denied", "Origin: is not listed in EMR_TRUSTED_ORIGINS.")
+
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    try:
+        token = await in_thread(callers.admit, secret) if scheme.lower() == "bearer" else None
+    except RateLimitedError as error:
+        return _failure(error.status, error.code, str(error), {"Retry-After": str(error.retry_after)})
+    except DatabaseError as error:
+        return _failure(503, "unavailable", f"The database is unavailable: {error}.")
+    if token is None:
+        return _failure(401, "denied", NO_TOKEN, {"WWW-Authenticate": "Bearer"})
+    request.state.caller = Caller(token, origin=f"{request.url.scheme}://{host}")
+    return None
+
+
+def _failure(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": detail, "code": code}, status, headers)

@@ -1,0 +1,167 @@
+"""What each tool does. Replies leave out whatever is empty, since a model pays for every token."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from memory import access, callers
+from memory.curation import NewMemory, Receipt, add_memory
+from memory.curation.outcomes import Correcting, Reinforcing
+from memory.curation.receipts import conflicts_of
+from memory.curation.superseding import latest_successor
+from memory.errors import InvalidError, NotFoundError
+from memory.mcp import arguments
+from memory.models import Scope, Token
+from memory.retrieval import Recall, RecallRequest, explain, recall
+from memory.retrieval.context import instruction_for
+from memory.retrieval.reply import Conflict, ServedMemory
+
+Reply = dict[str, Any]
+TITLE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Caller:
+    token: Token
+    # Where the dashboard is, for links to it.
+    origin: str
+
+    def url_of(self, memory_id: str) -> str:
+        return self.origin + reverse("memory", args=[self.token.ledger.name, memory_id])
+
+
+def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
+    reply = _recall(caller.token, asked)
+    related = [{"memory_id": near.memory_id, "reason": near.reason} for near in reply.related]
+    return {
+        "verdict": reply.verdict,
+        "abstained": reply.abstained,
+        "instruction": instruction_for(reply.verdict),
+        "bundle": [_served(memory) for memory in reply.bundle],
+        "recall_id": reply.recall_id,
+    } | _present(
+        abstention_reason=reply.abstention_reason, related=related, conflicts=_sides(reply.conflicts)
+    )
+
+
+def emr_remember(caller: Caller, new: arguments.Remember) -> Reply:
+    return _written(_add(caller.token, dict(new)))
+
+
+def emr_upsert(caller: Caller, new: arguments.Upsert) -> Reply:
+    named = access.readable_by(caller.token).filter(public_id=new.id).first()
+    if named is None:
+        return _written(_add(caller.token, dict(new)))
+    # The agent may still use the id that it first chose, however often that has been replaced.
+    old = latest_successor(named)
+    access.require_owner(caller.token, old.user_id)
+    inherited = {"subject": old.subject, "type": old.type, "tags": old.tags, "user_id": old.user_id}
+    given = {name: value for name, value in new if name in new.model_fields_set and value not in (None, "")}
+    return _written(_add(caller.token, inherited | given | {"id": None, "supersedes": old.public_id}))
+
+
+def emr_explain(caller: Caller, asked: arguments.Explain) -> Reply:
+    callers.own_recall(caller.token, asked.recall_id)
+    explanation = explain(caller.token.ledger, asked.recall_id, asked.memory_id)
+    return explanation.model_dump(mode="json", exclude={"path"} if asked.tree else {"path", "tree"})
+
+
+def emr_feedback(caller: Caller, feedback: arguments.GiveFeedback) -> Reply:
+    token, reply = caller.token, Reply()
+    trace = callers.own_recall(token, feedback.recall_id)
+    if unserved := {*feedback.helped, *feedback.incorrect} - {one.memory.id for one in trace.served}:
+        raise InvalidError(f"That recall did not return {min(unserved)!r}.")
+    reply["labelled"] = callers.give_feedback(token, feedback.recall_id, feedback)
+    if feedback.helped:
+        outcome = {"signal": "positive", "source": "emr_feedback", "outcome_id": str(trace.id)}
+        report = Reinforcing.parse({"memory_ids": feedback.helped, "outcome": outcome})
+        reply["reinforced"] = callers.reinforce(token, report).reinforced
+    if feedback.incorrect:
+        wrong = Correcting(memory_ids=feedback.incorrect, reason=feedback.reason)
+        reply["corrected"] = callers.correct(token, wrong)
+    return reply
+
+
+def search(caller: Caller, asked: arguments.Search) -> Reply:
+    reply = _recall(caller.token, RecallRequest(query=asked.query, expand=False))
+    results = [
+        {"id": one.memory_id, "title": one.content[:TITLE_LENGTH], "url": caller.url_of(one.memory_id)}
+        for one in reply.bundle
+    ]
+    instruction = instruction_for(reply.verdict) if reply.abstained else None
+    return {"results": results} | _present(instruction=instruction, conflicts=_sides(reply.conflicts))
+
+
+def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
+    token = caller.token
+    # It names no user, so like a recall that names none it sees only what is shared or the token's.
+    memory = token.ledger.memories.visible_to(token.user_id).named(asked.id).record()
+    if not memory.is_live(timezone.now()):
+        successor = f" It was replaced by {memory.superseded_by!r}." if memory.superseded_by else ""
+        raise NotFoundError(f"{memory.id!r} is no longer in recall.{successor}")
+    details = {"status": memory.status, "type": memory.type, "recorded": f"{memory.created_at:%Y-%m-%d}"}
+    conflicts = conflicts_of(token.ledger, memory, token.user_id)
+    return {
+        "id": memory.id,
+        "title": memory.subject or memory.content[:TITLE_LENGTH],
+        "text": memory.content,
+        "url": caller.url_of(memory.id),
+        "metadata": details | _present(unresolved_conflicts=_sides(conflicts)),
+    }
+
+
+@dataclass(frozen=True)
+class Tool:
+    run: Callable[[Caller, Any], Reply]
+    arguments: type[arguments.Arguments]
+    scope: Scope
+
+
+TOOLS = {
+    tool.run.__name__: tool
+    for tool in (
+        Tool(emr_recall, arguments.Recall, Scope.READ),
+        Tool(emr_remember, arguments.Remember, Scope.WRITE),
+        Tool(emr_upsert, arguments.Upsert, Scope.WRITE),
+        Tool(emr_explain, arguments.Explain, Scope.READ),
+        Tool(emr_feedback, arguments.GiveFeedback, Scope.WRITE),
+        Tool(search, arguments.Search, Scope.READ),
+        Tool(fetch, arguments.Fetch, Scope.READ),
+    )
+}
+
+
+def _recall(token: Token, asked: RecallRequest) -> Recall:
+    return recall(token.ledger, callers.for_user(token, asked), asked_by=str(token))
+
+
+def _add(token: Token, fields: dict[str, Any]) -> Receipt:
+    """Always a draft, and in the token's name, whatever its scope."""
+    new = callers.checked_write(token, NewMemory.parse(fields | {"source_agent": token.name}))
+    return add_memory(token.ledger, new, by=str(token))
+
+
+def _written(receipt: Receipt) -> Reply:
+    memory = receipt.memory
+    return {"memory_id": memory.id, "status": memory.status, "created": receipt.created} | _present(
+        supersedes=memory.supersedes, conflicts=_sides(receipt.conflicts), warnings=receipt.warnings
+    )
+
+
+def _served(memory: ServedMemory) -> Reply:
+    return _present(
+        **memory.model_dump(include={"memory_id", "content", "subject", "status", "stale", "truncated"}),
+        recorded=f"{memory.created_at:%Y-%m-%d}",
+        via=memory.via if memory.via != "match" else None,
+    )
+
+
+def _sides(conflicts: list[Conflict]) -> list[Reply]:
+    return [conflict.model_dump(include={"memory_ids", "contents"}) for conflict in conflicts]
+
+
+def _present(**fields: Any) -> Reply:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,45 @@
+"""What agents report after using a memory. Neither kind of report changes the memory itself."""
+
+from django.db import models
+
+from memory.models.memories import Memory
+
+
+class Reinforcement(models.Model):
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="reinforcements")
+    outcome_id = models.CharField(max_length=256)
+    source = models.CharField(max_length=256, blank=True)
+    actor = models.CharField(max_length=256)
+    at = models.DateTimeField(auto_now_add=True)
+    # A correction clears this instead of deleting the row, so that a replay still counts for nothing.
+    counts = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["memory", "outcome_id"], name="one_row_per_outcome")]
+
+    def __str__(self) -> str:
+        return f"{self.outcome_id} for {self.memory}"
+
+
+class CorrectionQuerySet(models.QuerySet["Correction"]):
+    def waiting(self) -> "CorrectionQuerySet":
+        """Those that nobody has answered, by changing the memory or by dismissing them."""
+        return self.filter(dismissed_by="", version=models.F("memory__version"))
+
+
+class Correction(models.Model):
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="corrections")
+    version = models.PositiveIntegerField()
+    reason = models.TextField(blank=True)
+    actor = models.CharField(max_length=256)
+    at = models.DateTimeField(auto_now_add=True)
+    dismissed_by = models.CharField(max_length=256, blank=True)
+
+    objects = CorrectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.memory} corrected by {self.actor}"
