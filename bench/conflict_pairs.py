@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.suite import Half, Halver, category_of
-from memory.transfer.jsonl import numbered_lines, parse_object
+from bench.suite import Half, Halver, category_of, lines_of
+from memory.transfer.formats.jsonl import parse_object
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Pair:
 
 def load_pairs(folder: Path) -> list[Pair]:
     pairs, halver = [], Halver()
-    for _, line in numbered_lines(folder / "conflict-pairs.jsonl"):
+    for _, line in lines_of(folder / "conflict-pairs.jsonl"):
         fields = parse_object(line)
         kind = category_of(fields["pair_id"])
         pairs.append(Pair(**fields, kind=kind, half=halver.next_half(kind)))

@@ -7,13 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from django.conf import settings
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.sqlite3.base import DatabaseWrapper
 
 from bench.suite import Suite
 from memory.curation import configure_ledger, create_ledger
+from memory.databases import sqlite_file
 from memory.errors import InvalidError
 from memory.models import Ledger
 from memory.retrieval.settings import Profile
@@ -25,20 +23,9 @@ CLOCK = datetime(2026, 1, 1, 12, tzinfo=UTC)
 @contextmanager
 def scratch_database() -> Iterator[None]:
     """Point this thread's default connection at a temporary SQLite file. Other threads keep theirs."""
-    real = connections[DEFAULT_DB_ALIAS]
-    with TemporaryDirectory(prefix="emr-bench-") as folder:
-        overrides = {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(Path(folder) / "scratch.sqlite3"),
-            "OPTIONS": settings.SQLITE_OPTIONS,
-        }
-        scratch = connections[DEFAULT_DB_ALIAS] = DatabaseWrapper(real.settings_dict | overrides)
-        try:
-            call_command("migrate", "memory", verbosity=0)
-            yield
-        finally:
-            scratch.close()
-            connections[DEFAULT_DB_ALIAS] = real
+    with TemporaryDirectory(prefix="emr-bench-") as folder, sqlite_file(Path(folder) / "scratch.sqlite3"):
+        call_command("migrate", "memory", verbosity=0)
+        yield
 
 
 def load_ledger(suite: Suite, profile: Profile | None, **settings: object) -> Ledger:

@@ -14,7 +14,7 @@ import numpy as np
 
 from bench.metrics import Answer, Figures, measure
 from bench.scratch import CLOCK, load_ledger
-from bench.suite import Case, Half, Suite
+from bench.suite import Case, Half, Suite, lines_of
 from bench.tuning.examples import training_ledgers
 from memory.encoders.plain import PlainEmbedder
 from memory.models import Ledger
@@ -22,7 +22,7 @@ from memory.retrieval import recall
 from memory.retrieval.index_cache import current_index
 from memory.retrieval.semantic.models import loader
 from memory.retrieval.settings import Profile
-from memory.transfer.jsonl import numbered_lines, parse_object
+from memory.transfer.formats.jsonl import parse_object
 
 # The two take turns, so that both meet the same machine, and in blocks, so that their threads do not fight.
 TURN = 20
@@ -43,8 +43,11 @@ class Speed:
 def measure_speed(suite: Suite, size: int) -> Speed:
     embedder = loader.get().embedder
     ledger = load_large_ledger(_rows(suite), size, Profile.SEMANTIC)
-    blocks = current_index(ledger, "english", embedder).vectors.blocks
-    matrix, plain_embedder = np.concatenate([block.vectors for block in blocks]), PlainEmbedder()
+    index = current_index(ledger, "english", embedder)
+    matrix, plain_embedder = (
+        np.concatenate([index.vectors.of(slot) for slot in index.slots.values()]),
+        PlainEmbedder(),
+    )
     answers = []
 
     def search(case: Case) -> None:
@@ -80,7 +83,7 @@ def _milliseconds(work: Callable[[Case], None], cases: Sequence[Case]) -> list[f
 
 
 def _rows(suite: Suite) -> list[dict[str, Any]]:
-    return [parse_object(line) for _, line in numbered_lines(suite.memories_path)]
+    return [parse_object(line) for _, line in lines_of(suite.memories_path)]
 
 
 def _filler() -> Iterator[dict[str, Any]]:

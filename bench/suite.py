@@ -1,6 +1,7 @@
 """A suite is a folder with `memories.jsonl` and `cases.jsonl`."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -10,7 +11,8 @@ from pydantic import model_validator
 
 from memory.errors import InvalidError, NotFoundError
 from memory.retrieval import RecallRequest
-from memory.transfer.jsonl import numbered_lines, parse_object
+from memory.transfer.formats.jsonl import numbered_lines, parse_object
+from memory.transfer.sources import read_sources
 from memory.validation import Input
 
 SHIPPED = Path(__file__).with_name("suites")
@@ -69,6 +71,10 @@ class Halver:
         return Half.TUNING if self._seen[category] % 2 else Half.UNTOUCHED
 
 
+def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    return numbered_lines(read_sources(path)[0].text(None)[0])
+
+
 def category_of(case_id: str) -> str:
     return case_id.partition("-")[0]
 
@@ -88,7 +94,7 @@ def load_suite(name_or_folder: str) -> Suite:
 
 def _read_cases(path: Path) -> list[Case]:
     cases, halver = [], Halver()
-    for number, line in numbered_lines(path):
+    for number, line in lines_of(path):
         try:
             fields = parse_object(line)
             row = _CaseRow.parse(fields)

@@ -1,19 +1,35 @@
-import os
-import warnings
+"""`/mcp` goes to the MCP SDK, and all else to Django.
 
-from django.core.asgi import get_asgi_application
-from starlette.types import Receive, Scope, Send
+Django runs as WSGI in a pool of threads. Its own ASGI handler starts a thread, and so opens a database
+connection, for every request, and it gathers a streamed download in memory.
+"""
+
+import os
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "emrsite.settings")
-# WhiteNoise streams files synchronously, which Django handles but remarks on.
-warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
-_django = get_asgi_application()
-
-from memory.mcp.http import McpEndpoint  # noqa: E402
-
-_mcp = McpEndpoint()
+# Each may hold a database connection, and waits while a language model answers.
+THREADS = 32
 
 
-async def application(scope: Scope, receive: Receive, send: Send) -> None:
-    await (_mcp if scope.get("path") in ("/mcp", "/mcp/") else _django)(scope, receive, send)  # type: ignore[arg-type]
+def _build() -> ASGIApp:
+    django = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+
+    # These need Django to have been set up.
+    from emrsite.bodies import with_body_limits
+    from memory.mcp.http import McpEndpoint
+
+    mcp = McpEndpoint(django.executor)
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        chosen = mcp if scope.get("path") in ("/mcp", "/mcp/") else django
+        await chosen(scope, receive, send)  # type: ignore[arg-type]
+
+    return with_body_limits(route)
+
+
+application = _build()

@@ -36,6 +36,8 @@ CSRF_TRUSTED_ORIGINS = _listed("EMR_TRUSTED_ORIGINS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _enabled("EMR_SECURE_COOKIES")
 API_RATE_LIMIT = os.environ.get("EMR_RATE_LIMIT", "")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+MAX_UPLOAD_BYTES = 200 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 
 LLM_URL = os.environ.get("EMR_LLM_URL", "")
 LLM_MODEL = os.environ.get("EMR_LLM_MODEL", "")
@@ -100,6 +102,7 @@ SQLITE_OPTIONS = {
 _database_url = os.environ.get("DATABASE_URL")
 _embedded = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "emr.sqlite3")}
 DATABASES: dict[str, Any] = {"default": dj_database_url.parse(_database_url) if _database_url else _embedded}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     DATABASES["default"]["OPTIONS"] = SQLITE_OPTIONS
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from memory import access, curation
-from memory.curation import MemoryChanges, NewMemory, Receipt
+from memory.curation import MemoryChanges, NewMemory, Receipt, upserting
 from memory.curation.labelling import Feedback, label_recall
 from memory.curation.outcomes import Correcting, Reinforced, Reinforcing
 from memory.curation.tokens import note_token_use
@@ -48,6 +48,16 @@ def checked_write(token: Token, new: NewMemory) -> NewMemory:
     return for_user(token, new)
 
 
+def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Receipt:
+    def permit(new: NewMemory) -> NewMemory:
+        if new.supersedes:
+            access.require_owner(token, new.user_id)
+        return checked_write(token, new)
+
+    among = access.readable_by(token)
+    return upserting.upsert_memory(token.ledger, among, memory_id, fields, by=str(token), permit=permit)
+
+
 def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt:
     access.require_may_write(token, changes)
     access.readable_by(token).named(memory_id)
@@ -74,7 +84,7 @@ def give_feedback(token: Token, recall_id: str, feedback: Feedback) -> bool:
 
 def reinforce(token: Token, report: Reinforcing) -> Reinforced:
     access.require_may_report(token, report.memory_ids)
-    return curation.reinforce(token.ledger, report, by=str(token))
+    return curation.reinforce(token.ledger, report, by=str(token), user_id=token.user_id)
 
 
 def correct(token: Token, report: Correcting) -> list[str]:

@@ -59,3 +59,11 @@ class BackendError(LedgerError):
 
 class BackendTimeoutError(BackendError):
     code, status = "backend_timeout", 504
+
+
+def database_problem(error: Exception) -> str:
+    """Only its first line: PostgreSQL's further ones may quote a row."""
+    cause = str(error).partition("\n")[0]
+    of_the_disk = any(word in cause for word in ("disk", "readonly", "unable to open", "space left"))
+    advice = " Check that its folder can be written to, and that the disk is not full." * of_the_disk
+    return f"The database failed: {cause}.{advice}"

@@ -27,8 +27,8 @@ def is_storable(text: str) -> bool:
     return not _UNSTORABLE.search(text)
 
 
-def _check_storable(value: object, depth: int = 0) -> None:
-    if depth > MAX_NESTING:
+def check_storable(value: object, levels: int = MAX_NESTING) -> None:
+    if levels < 0:
         raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
     if isinstance(value, str) and not is_storable(value):
         raise ValueError("contains a NUL character" if "\x00" in value else "contains half a surrogate pair")
@@ -38,7 +38,7 @@ def _check_storable(value: object, depth: int = 0) -> None:
         value = [*value, *value.values()]
     if isinstance(value, list | tuple):
         for item in value:
-            _check_storable(item, depth + 1)
+            check_storable(item, levels - 1)
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -88,7 +88,7 @@ class Input(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _storable(cls, value: Any) -> Any:
-        _check_storable(value)
+        check_storable(value)
         return value
 
     @classmethod

@@ -2,6 +2,7 @@ import pytest
 
 from memory.curation import configure_ledger, create_ledger
 from memory.retrieval.semantic.models import loader
+from tests.processes import Installation
 
 
 def _ledger(name, profile):
@@ -39,3 +40,14 @@ def ledger_of_each_profile(request, db):
         if request.param == "semantic"
         else _ledger("team", "lexical")
     )
+
+
+@pytest.fixture(scope="session")
+def installation(tmp_path_factory):
+    """Makes installations, each with an empty database of its own."""
+    return lambda **variables: Installation(tmp_path_factory.mktemp("emr") / "data", **variables)
+
+
+@pytest.fixture
+def emr(installation):
+    return installation()

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.curation import MemoryChanges, NewMemory, add_memory, edit_memory
+from memory.curation import MemoryChanges, NewMemory, Reinforcing, add_memory, edit_memory, reinforce
 from memory.retrieval import RecallRequest, recall
 
 TRUSTED = {"status": "verified", "confidence": 0.9}
@@ -30,6 +30,11 @@ def stored(ledger, memory_id):
 
 def ask(ledger, query, **options):
     return recall(ledger, RecallRequest.parse({"query": query, **options}))
+
+
+def succeed(ledger, outcome_id, *memory_ids):
+    outcome = {"signal": "positive", "outcome_id": outcome_id}
+    return reinforce(ledger, Reinforcing.parse({"memory_ids": memory_ids, "outcome": outcome}))
 
 
 def write_jsonl(path, *rows):

@@ -9,14 +9,13 @@ from random import Random
 import numpy as np
 
 from bench.conflict_pairs import load_pairs
-from bench.scratch import CLOCK
 from bench.suite import Case, Suite, load_suite
 from memory.curation import NewMemory
 from memory.encoders.embedder import Embedder, passage
 from memory.encoders.prompts import conflict_question
 from memory.text.terms import read_words, terms_of
-from memory.transfer.jsonl import numbered_lines, parse_object
-from memory.transfer.rows import read_row
+from memory.transfer.importing import check_files
+from memory.transfer.sources import Options, read_sources
 
 TRAINING = Path(__file__).parent.parent / "training"
 # How often an example is varied in each way.
@@ -49,8 +48,7 @@ def training_ledgers() -> list[Suite]:
 
 def read_memories(suite: Suite) -> list[NewMemory]:
     return [
-        read_row(number, parse_object(line), CLOCK).memory
-        for number, line in numbered_lines(suite.memories_path)
+        row.memory for row, _ in check_files(read_sources(suite.memories_path), None, Options()).plan.rows
     ]
 
 

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
@@ -14,7 +14,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from pydantic import BaseModel
 
-from memory.errors import LedgerError, RateLimitedError
+from memory.errors import LedgerError, RateLimitedError, database_problem
 from memory.validation import describe_problems
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -96,8 +96,8 @@ def _respond(request: HttpRequest, error: object) -> HttpResponse:
         case HttpError():
             # Ninja raises this for a body that does not parse.
             return failure(422, "invalid", f"body: is not a valid JSON object: {error.__cause__}")
-    logger.error("The database failed: %s", error)
-    return failure(503, "unavailable", f"The database is unavailable: {error}.")
+    logger.error("%s", problem := database_problem(cast(Exception, error)))
+    return failure(503, "unavailable", problem)
 
 
 def _in_callers_terms(problem: dict[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def add_memory(ledger: Ledger, new: NewMemory | str, *, by: str = "python") -> R
     """Store a memory, or return the live one that it repeats. A contradiction is stored and reported."""
     new = NewMemory.parse({"content": new}) if isinstance(new, str) else new
     with writing(ledger):
-        record, created, warnings = _add(ledger, new, by)
+        record, created, warnings = store_memory(ledger, new, by)
     return issue_receipt(ledger, record, created=created, warnings=warnings)
 
 
@@ -27,7 +27,7 @@ def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "py
     with writing(ledger):
         for place, new in enumerate(memories):
             try:
-                added.append(_add(ledger, new, by))
+                added.append(store_memory(ledger, new, by))
             except (IdTakenError, InvalidError) as error:
                 raise type(error)(f"memories.{place}.{error}") from None
         # Read again, since a later one may have superseded an earlier.
@@ -39,9 +39,9 @@ def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "py
     ]
 
 
-def _add(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord, bool, list[str]]:
+def store_memory(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord, bool, list[str]]:
     warnings = []
-    duplicate = find_duplicate(ledger, new, live_only=True)
+    duplicate = find_duplicate(ledger, new)
     memory = duplicate or insert_memory(ledger, new, by)
     if duplicate:
         warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
@@ -60,16 +60,25 @@ def borrows_authority(new: NewMemory, stored: Memory) -> bool:
     return new.status == Status.DRAFT and stored.status != Status.DRAFT
 
 
-def insert_memory(ledger: Ledger, new: NewMemory, by: str, reason: str = "") -> Memory:
+def new_id() -> str:
+    return f"mem-{secrets.token_hex(6)}"
+
+
+def unsaved_memory(new: NewMemory, memory_id: str, digest: str) -> Memory:
     created_at = new.created_at or timezone.now()
-    memory = Memory.objects.create(
-        ledger=ledger,
-        public_id=new.id or f"mem-{secrets.token_hex(6)}",
-        fingerprint=fingerprint(new),
+    return Memory(
+        public_id=memory_id,
+        fingerprint=digest,
         created_at=created_at,
         updated_at=new.updated_at or created_at,
         **new.model_dump(exclude={"id", "created_at", "updated_at", "evidence", "supersedes"}),
     )
+
+
+def insert_memory(ledger: Ledger, new: NewMemory, by: str, reason: str = "") -> Memory:
+    memory = unsaved_memory(new, new.id or new_id(), fingerprint(new))
+    memory.ledger = ledger
+    memory.save()
     evidence = attach_evidence(memory, new.evidence)
     record_snapshot(memory, memory.as_record(evidence, links=[]), "added", by, reason)
     return memory

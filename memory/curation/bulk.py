@@ -1,49 +1,140 @@
-"""Adding many memories that were checked beforehand."""
+"""Adding many memories that were checked beforehand, in a few statements a batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from memory.curation.adding import borrows_authority, insert_memory
-from memory.curation.duplicates import find_duplicate
+from memory.curation.adding import borrows_authority, unsaved_memory
+from memory.curation.duplicates import require_same
 from memory.curation.inputs import NewMemory
-from memory.curation.journal import writing
-from memory.curation.linking import link_memories
+from memory.curation.journal import announce_all, record_change, revision_of
+from memory.curation.past import Past
 from memory.curation.superseding import supersede
-from memory.models import Ledger
-from memory.records import LinkKind
+from memory.models import (
+    Correction,
+    Embedding,
+    Evidence,
+    Import,
+    Ledger,
+    Link,
+    Memory,
+    Reinforcement,
+    Revision,
+)
+from memory.records import EvidenceRecord, LinkKind, MemoryRecord
+from memory.retrieval.vector_store import save_embeddings
 
-# Short transactions let other writers, and the recall log, in between batches.
-BATCH_SIZE = 100
-
-
-def store_in_batches(
-    ledger: Ledger, memories: Sequence[NewMemory], by: str, reason: str
-) -> Iterator[tuple[str, bool]]:
-    """Yield each memory's id, and whether it is new, once it is committed. Links are left to the caller."""
-    for start in range(0, len(memories), BATCH_SIZE):
-        stored = []
-        with writing(ledger):
-            for new in memories[start : start + BATCH_SIZE]:
-                duplicate = find_duplicate(ledger, new, live_only=False)
-                memory = duplicate or insert_memory(ledger, new, by, reason)
-                stored.append((memory.public_id, duplicate is None))
-        yield from stored
+_TOLD_BY_LINKS = {"links", "supersedes", "superseded_by"}
 
 
-def link_stored(
-    ledger: Ledger,
-    new: NewMemory,
-    stored: tuple[str, bool],
-    kind: LinkKind,
-    target_id: str,
-    by: str,
-    reason: str,
-) -> None:
-    """Add one link of a row, given what `store_in_batches` yielded for it."""
-    memory_id, is_new = stored
-    if kind != LinkKind.SUPERSEDES:
-        link_memories(ledger, memory_id, kind, target_id, by=by, reason=reason)
-        return
-    with writing(ledger):
-        memory = ledger.memories.named(memory_id)
-        if not borrows_authority(new, memory):
-            supersede(memory, target_id, by, reason, is_new=is_new)
+@dataclass(slots=True)
+class Arrival:
+    # Becomes the stored memory's, if another writer adds the same text first.
+    id: str
+    new: NewMemory
+    fingerprint: str
+    past: Past | None
+    # Whether this import stored it.
+    created: bool = False
+
+    def unsaved(self, ledger: Ledger | None) -> Memory:
+        memory = unsaved_memory(self.new, self.id, self.fingerprint)
+        memory.ledger_id, memory.version = ledger.pk if ledger else 0, self.past.version if self.past else 1
+        return memory
+
+    def record(self, memory: Memory) -> MemoryRecord:
+        return memory.as_record(
+            [EvidenceRecord(row.kind, row.ref, row.note) for row in self.new.evidence], []
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ArrivingLink:
+    source: Arrival
+    kind: LinkKind
+    target_id: str
+    # Given only by an export. Otherwise the two statuses decide.
+    proposed: bool | None
+
+
+def store_memories(batch: Import, arrivals: Sequence[Arrival], embeddings: Sequence[list[Embedding]]) -> None:
+    """Call it within `writing`."""
+    _note_those_stored_meanwhile(batch.ledger, arrivals)
+    new = [
+        (one, one.unsaved(batch.ledger), rows)
+        for one, rows in zip(arrivals, embeddings, strict=True)
+        if one.created
+    ]
+    memories = [memory for _, memory, _ in new]
+    for memory in memories:
+        memory.imported_in_id = batch.pk
+    Memory.objects.bulk_create(memories)
+
+    pasts = [(memory, one.past) for one, memory, _ in new if one.past]
+    Evidence.objects.bulk_create(
+        Evidence(memory=memory, **dict(row)) for one, memory, _ in new for row in one.new.evidence
+    )
+    Revision.objects.bulk_create(row for one, memory, _ in new for row in _history(batch, one, memory))
+    Reinforcement.objects.bulk_create(
+        (Reinforcement(memory=memory, **dict(row)) for memory, past in pasts for row in past.reinforcements),
+        ignore_conflicts=True,
+    )
+    Correction.objects.bulk_create(
+        Correction(memory=memory, **dict(row)) for memory, past in pasts for row in past.corrections
+    )
+    save_embeddings(memories, [rows for _, _, rows in new])
+    announce_all(batch.ledger, [memory.public_id for memory in memories])
+
+
+def store_links(batch: Import, links: Sequence[ArrivingLink], arrivals: Mapping[str, Arrival]) -> None:
+    """Call it within `writing`. A memory that brought its history has these links in it already."""
+    names = {name for link in links for name in (link.source.id, link.target_id)}
+    stored = {memory.public_id: memory for memory in batch.ledger.memories.filter(public_id__in=names)}
+    plain, by, reason = [], batch.actor, _reason(batch)
+    for link in (link for link in links if {link.source.id, link.target_id} <= stored.keys()):
+        source, target = stored[link.source.id], stored[link.target_id]
+        if link.kind != LinkKind.SUPERSEDES or link.proposed is not None:
+            proposed = link.kind == LinkKind.SUPERSEDES and bool(link.proposed)
+            plain.append(Link(source=source, kind=link.kind, target=target, proposed=proposed))
+        elif not borrows_authority(link.source.new, source):
+            supersede(source, link.target_id, by, reason, is_new=link.source.created)
+    Link.objects.bulk_create(plain, ignore_conflicts=True)
+
+    touched = dict.fromkeys(end.public_id for link in plain for end in (link.source, link.target))
+    restored = {name for name in touched if (one := arrivals.get(name)) and one.past and one.past.history}
+    announce_all(batch.ledger, restored)
+    for name in (name for name in touched if name not in restored):
+        record_change(stored[name], "linked", by, reason)
+
+
+def _note_those_stored_meanwhile(ledger: Ledger, arrivals: Sequence[Arrival]) -> None:
+    named = ledger.memories.filter(public_id__in=[one.id for one in arrivals if one.new.id])
+    alike = ledger.memories.filter(fingerprint__in=[one.fingerprint for one in arrivals if not one.new.id])
+    by_id = {memory.public_id: memory for memory in named.order_by()}
+    by_fingerprint = dict(alike.order_by().values_list("fingerprint", "public_id"))
+    for one in arrivals:
+        if one.id in by_id:
+            require_same(by_id[one.id], one.new)
+        elif not one.new.id and one.fingerprint in by_fingerprint:
+            one.id = by_fingerprint[one.fingerprint]
+        else:
+            one.created = True
+
+
+def _history(batch: Import, arrival: Arrival, memory: Memory) -> list[Revision]:
+    past = [Revision(memory=memory, **dict(row)) for row in (arrival.past.history if arrival.past else [])]
+    now = revision_of(
+        memory, arrival.record(memory), "edited" if past else "added", batch.actor, _reason(batch)
+    )
+    # The log shows a memory by its latest revision, so a row that was edited in the file needs another.
+    told = (
+        past and past[-1].version == memory.version and not differing_fields(past[-1].snapshot, now.snapshot)
+    )
+    return past if told else [*past, now]
+
+
+def differing_fields(first: Mapping[str, object], second: Mapping[str, object]) -> list[str]:
+    return [name for name in second if name not in _TOLD_BY_LINKS and first.get(name) != second[name]]
+
+
+def _reason(batch: Import) -> str:
+    return f"Imported from {batch.name!r}"

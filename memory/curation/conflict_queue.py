@@ -1,6 +1,5 @@
 """Keeps the editors' queue of conflicts, by checking each memory that the journal says has changed."""
 
-from dataclasses import replace
 from time import monotonic
 
 from django.db.models import Q, QuerySet
@@ -9,7 +8,7 @@ from django.utils import timezone
 from memory.curation.journal import writing
 from memory.models import Ledger, OpenConflict
 from memory.retrieval import lexical
-from memory.retrieval.filters import view_for_user
+from memory.retrieval.filters import view_for_owner
 from memory.retrieval.index_cache import ready_index
 from memory.retrieval.rivals import find_rivals
 from memory.retrieval.semantic.models import loader, models_for
@@ -62,17 +61,11 @@ def _start_over_if_judged_differently(ledger: Ledger) -> None:
 def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
     index, models = ready_index(ledger, settings_of(ledger))
     now, deadline = timezone.now(), monotonic() + SECONDS_A_CALL
-    # A shared memory can conflict with anyone's, so it is checked against them all.
-    users = {entry.memory.user_id or "" for entry in index.entries.values()}
-    everyone = index.mask("user", users) & (index.columns["expires"] > now.timestamp())
-    shared_view = replace(view_for_user(index, None, now), visible=everyone)
-
     rivals: dict[str, list[str]] = {}
     for position, memory_id in changes:  # noqa: B007
-        entry = shared_view.entry(memory_id)
-        view = (
-            view_for_user(index, entry.memory.user_id, now) if entry and entry.memory.user_id else shared_view
-        )
+        owner = index.entry(memory_id).memory.user_id if memory_id in index.slots else None
+        view = view_for_owner(index, owner, now)
+        entry = view.entry(memory_id)
         rivals[memory_id] = [rival.memory.id for rival in find_rivals(view, entry, models)] if entry else []
         if monotonic() > deadline:
             break

@@ -6,6 +6,7 @@ from django.utils import timezone
 from memory.curation.inputs import NewMemory
 from memory.errors import IdTakenError
 from memory.models import Ledger, Memory
+from memory.records import CONSOLIDATION_PREFIX
 from memory.text.terms import squash
 
 
@@ -14,8 +15,8 @@ def fingerprint(memory: NewMemory | Memory) -> str:
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 
-def find_duplicate(ledger: Ledger, new: NewMemory, *, live_only: bool) -> Memory | None:
-    """The stored memory that this write repeats. An id that holds something else is an error."""
+def find_duplicate(ledger: Ledger, new: NewMemory) -> Memory | None:
+    """The live memory that this write repeats. An id that holds something else is an error."""
     if new.id is not None:
         known = ledger.memories.filter(public_id=new.id).first()
         if known:
@@ -23,7 +24,9 @@ def find_duplicate(ledger: Ledger, new: NewMemory, *, live_only: bool) -> Memory
         return known
     now = timezone.now()
     repeats = ledger.memories.filter(fingerprint=fingerprint(new))
-    return next((memory for memory in repeats if not live_only or memory.record().is_live(now)), None)
+    # A consolidation of one memory has its text, and cannot be recalled.
+    repeats = repeats.exclude(public_id__startswith=CONSOLIDATION_PREFIX).order_by()
+    return next((memory for memory in repeats if memory.record().is_live(now)), None)
 
 
 def require_same(known: Memory | NewMemory, new: NewMemory) -> None:

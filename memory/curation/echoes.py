@@ -1,21 +1,24 @@
 """Where a memory's text lives on outside its own rows: in questions, and in consolidations that quote it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils import timezone
 
 from memory.curation.duplicates import fingerprint
 from memory.curation.journal import announce
 from memory.models import Embedding, Ledger, LoggedFinding, Memory, Revision
 from memory.records import CONSOLIDATION_PREFIX
+from memory.retrieval.filters import view_for_owner
 from memory.retrieval.index_cache import current_index
+from memory.retrieval.log import ERASED
 from memory.retrieval.settings import settings_of
 from memory.text.terms import squash, terms_of
 
-ERASED = "[forgotten]"
 _BLANK_QUESTION = {"text": ERASED, "terms": [], "function_words": [], "memories": 0}
 # Keys a statement, since databases limit its parameters.
 _CHUNK = 500
@@ -31,28 +34,30 @@ def find_echoes(ledger: Ledger, memory: Memory) -> Echoes:
     """The questions that quote any version of it, or use a word that no other memory has."""
     language = settings_of(ledger).language
     index = current_index(ledger, language)
-    own_slot = {index.slots.get(memory.public_id)}
     snapshots = list(memory.revisions.values_list("snapshot", flat=True))
-    contents = {squash(snapshot["content"]) for snapshot in snapshots}
+    quotation = _any_of([squash(snapshot["content"]) for snapshot in snapshots])
     written = "\n".join(_strings([[one["content"], one["subject"], one["tags"]] for one in snapshots]))
-    quoting = {index.slots.get(draft.public_id) for draft in _consolidations_quoting(ledger, memory)}
-    its_alone = {
-        term
-        for term in terms_of(written, language)
-        if set(index.holding(term).tolist()) <= own_slot | quoting
-    }
+    others = view_for_owner(index, memory.user_id, timezone.now()).visible
+    own = [one.public_id for one in (memory, *_consolidations_quoting(ledger, memory))]
+    others[[index.slots[memory_id] for memory_id in own if memory_id in index.slots]] = False
+    its_alone = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
 
     def gives_it_away(*fields: object) -> bool:
         text = "\n".join(_strings(fields))
-        return any(content in squash(text) for content in contents) or bool(
-            its_alone & terms_of(text, language)
-        )
+        return bool(quotation.search(squash(text))) or bool(its_alone & terms_of(text, language))
+
+    def could_see_it(request: dict[str, Any]) -> bool:
+        return not memory.user_id or request.get("user_id") == memory.user_id
 
     recalls = ledger.recalls.values_list("pk", "request", "question__text").iterator()
     labels = ledger.labels.values_list("pk", "query", "options")
     return Echoes(
-        [key for key, request, mended in recalls if gives_it_away(_typed(request), mended)],
-        [key for key, query, options in labels if gives_it_away(query, _typed(options))],
+        [
+            key
+            for key, asked, mended in recalls
+            if could_see_it(asked) and gives_it_away(_typed(asked), mended)
+        ],
+        [key for key, query, asked in labels if could_see_it(asked) and gives_it_away(query, _typed(asked))],
     )
 
 
@@ -68,38 +73,36 @@ def erase_echoes(ledger: Ledger, memory: Memory, echoes: Echoes) -> None:
             log.save()
     ledger.labels.filter(Q(pk__in=echoes.labels) | Q(relevant=memory)).delete()
     for draft in _consolidations_quoting(ledger, memory):
-        _redact(draft, _contents(memory))
+        _redact(draft, _any_of(_contents(memory)))
 
 
-def _contents(memory: Memory) -> list[str]:
-    """The longest first, since a shorter version may be part of it."""
-    versions = {snapshot["content"] for snapshot in memory.revisions.values_list("snapshot", flat=True)}
-    return sorted(versions, key=len, reverse=True)
+def _contents(memory: Memory) -> set[str]:
+    return {snapshot["content"] for snapshot in memory.revisions.values_list("snapshot", flat=True)}
+
+
+def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
+    """As whole words, and the longest first, since a shorter version may be part of it."""
+    longest_first = sorted(texts, key=len, reverse=True)
+    return re.compile(
+        rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![A-Za-z0-9])"
+    )
 
 
 def _consolidations_quoting(ledger: Ledger, memory: Memory) -> list[Memory]:
-    contents = _contents(memory)
+    quotation = _any_of(_contents(memory))
     drafts = ledger.memories.filter(public_id__startswith=CONSOLIDATION_PREFIX).exclude(pk=memory.pk)
-    quoting = {
-        key
-        for key, snapshot in Revision.objects.filter(memory__in=drafts).values_list("memory", "snapshot")
-        if any(content in snapshot["content"] for content in contents)
-    }
-    return list(drafts.filter(pk__in=quoting))
+    drafts = drafts.filter(user_id=memory.user_id) if memory.user_id else drafts
+    revisions = Revision.objects.filter(memory__in=drafts).values_list("memory", "snapshot")
+    return list(drafts.filter(pk__in={key for key, one in revisions if quotation.search(one["content"])}))
 
 
-def _redact(draft: Memory, contents: list[str]) -> None:
-    def redacted(text: str) -> str:
-        for content in contents:
-            text = text.replace(content, ERASED)
-        return text
-
+def _redact(draft: Memory, quotation: re.Pattern[str]) -> None:
     LoggedFinding.objects.filter(revision__memory=draft).delete()
     Embedding.objects.filter(memory=draft).delete()
     for revision in draft.revisions.all():
-        revision.snapshot["content"] = redacted(revision.snapshot["content"])
+        revision.snapshot["content"] = quotation.sub(ERASED, revision.snapshot["content"])
         revision.save()
-    draft.content = redacted(draft.content)
+    draft.content = quotation.sub(ERASED, draft.content)
     draft.fingerprint = fingerprint(draft)
     draft.save()
     announce(draft)

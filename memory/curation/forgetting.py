@@ -12,7 +12,7 @@ from memory.curation.echoes import erase_echoes, find_echoes
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import announce_all, writing
-from memory.models import Forgetting, Ledger, Link
+from memory.models import Forgetting, ImportState, Ledger, Link, Upload
 from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, Status
 from memory.validation import Input, Name
@@ -32,7 +32,7 @@ def forget_memory(
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
         erase_echoes(ledger, memory, echoes)
-        delete_memories(ledger, ledger.memories.filter(pk=memory.pk), by)
+        _forget(ledger, ledger.memories.filter(pk=memory.pk), by)
 
 
 def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
@@ -42,27 +42,35 @@ def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
         _naming(ledger.labels.all(), "options", user_id).delete()
         _naming(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
-        return delete_memories(ledger, ledger.memories.filter(user_id=user_id), by)
+        return _forget(ledger, ledger.memories.filter(user_id=user_id), by)
 
 
-def delete_memories(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
-    """Call it within `writing`."""
-    others = ledger.memories.exclude(pk__in=memories)
+def _forget(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
     # The links that retired them are about to go, and a replaced fact must not come back.
     successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False, source__in=memories)
-    for link in successions.filter(target__in=others).select_related("source", "target"):
+    for link in successions.exclude(target__in=memories).select_related("source", "target"):
         reason = f"Superseded by {link.source.public_id}, now forgotten."
         apply_changes(link.target, MemoryChanges(status=Status.ARCHIVED, reason=reason), by)
+    # A file that repeats none of the ledger's memories cannot hold these.
+    waiting = Upload.objects.filter(batch__ledger=ledger).exclude(batch__state=ImportState.CHECKING)
+    waiting.exclude(
+        batch__in=ledger.imports.filter(summary__duplicates=0, summary__rejected__count=0)
+    ).delete()
 
-    linked_to = Q(pk__in=Link.objects.filter(source__in=memories).values("target"))
-    linked_from = Q(pk__in=Link.objects.filter(target__in=memories).values("source"))
-    neighbours = list(others.filter(linked_to | linked_from).values_list("public_id", flat=True))
-    ids, now = list(memories.values_list("public_id", flat=True)), timezone.now()
-    announce_all(ledger, neighbours + ids)
-    memories.delete()
+    ids, now = delete_memories(ledger, memories), timezone.now()
     Forgetting.objects.bulk_create(Forgetting(ledger=ledger, public_id=one, actor=by, at=now) for one in ids)
-    transaction.on_commit(empty_write_ahead_log, robust=True)
     return len(ids)
+
+
+def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
+    """Call it within `writing`. It returns their ids."""
+    links = Link.objects.filter(Q(source__in=memories) | Q(target__in=memories))
+    neighbours = [end for ends in links.values_list("source__public_id", "target__public_id") for end in ends]
+    ids = list(memories.values_list("public_id", flat=True))
+    announce_all(ledger, dict.fromkeys(ids + neighbours))
+    memories.delete()
+    transaction.on_commit(empty_write_ahead_log, robust=True)
+    return ids
 
 
 def empty_write_ahead_log() -> None:

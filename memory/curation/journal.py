@@ -24,17 +24,21 @@ def record_change(memory: Memory, action: str, by: str, reason: str = "") -> Mem
 
 
 def record_snapshot(memory: Memory, record: MemoryRecord, action: str, by: str, reason: str) -> MemoryRecord:
-    Revision.objects.create(
-        memory=memory,
-        version=memory.version,
+    revision_of(memory, record, action, by, reason).save()
+    announce(memory)
+    return record
+
+
+def revision_of(memory: Memory, record: MemoryRecord, action: str, by: str, reason: str) -> Revision:
+    return Revision(
+        memory_id=memory.pk,
+        version=record.version,
         action=action,
         actor=by,
         reason=reason,
         at=timezone.now(),
         snapshot=RECORD_JSON.dump_python(record, mode="json"),
     )
-    announce(memory)
-    return record
 
 
 def announce(memory: Memory) -> None:
@@ -42,4 +46,4 @@ def announce(memory: Memory) -> None:
 
 
 def announce_all(ledger: Ledger, memory_ids: Iterable[str]) -> None:
-    Change.objects.bulk_create(Change(ledger=ledger, public_id=memory_id) for memory_id in memory_ids)
+    Change.objects.bulk_create(Change(ledger_id=ledger.pk, public_id=memory_id) for memory_id in memory_ids)

@@ -10,6 +10,7 @@ from memory.curation.journal import writing
 from memory.errors import InvalidError
 from memory.models import Judgement, Label, Ledger
 from memory.models.tokens import TOKEN_ACTOR
+from memory.retrieval.log import require_question
 from memory.retrieval.trace import Trace
 from memory.retrieval.verdict import Verdict
 from memory.text.terms import squash
@@ -38,6 +39,7 @@ class Feedback(Input):
 def label_recall(
     ledger: Ledger, trace: Trace, judgement: Judgement, memory_id: str = "", *, by: str
 ) -> Label:
+    require_question(trace)
     matches = [finding.memory.id for finding in trace.served if finding.via == "match"]
     relevant = {Judgement.RIGHT: matches, Judgement.SHOULD_RETURN: [memory_id]}.get(judgement, [])
     abstained = trace.verdict != Verdict.ANSWERED

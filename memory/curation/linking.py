@@ -7,7 +7,7 @@ from memory.errors import InvalidError, NotFoundError
 from memory.models import Ledger, Link, Memory
 from memory.records import LinkKind, MemoryRecord
 
-_SYMMETRIC = {LinkKind.RELATES, LinkKind.CONTRADICTS, LinkKind.COMPATIBLE}
+SYMMETRIC = {LinkKind.RELATES, LinkKind.CONTRADICTS, LinkKind.COMPATIBLE}
 _OPPOSITES = {LinkKind.CONTRADICTS: LinkKind.COMPATIBLE, LinkKind.COMPATIBLE: LinkKind.CONTRADICTS}
 
 
@@ -78,4 +78,4 @@ def _link(source: Memory, kind: LinkKind, target: Memory, by: str, reason: str) 
 
 def _between(source: Memory, kind: LinkKind, target: Memory) -> Q:
     forward = Q(source=source, kind=kind, target=target)
-    return forward | Q(source=target, kind=kind, target=source) if kind in _SYMMETRIC else forward
+    return forward | Q(source=target, kind=kind, target=source) if kind in SYMMETRIC else forward

@@ -40,13 +40,15 @@ class Reinforced(BaseModel):
     reinforcement: dict[str, float]
 
 
-def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python") -> Reinforced:
+def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python", user_id: str = "") -> Reinforced:
     """Note that these memories led to a good outcome. An unknown id refuses them all."""
     reply = Reinforced(reinforced=[], replayed=[], reinforcement={})
     with writing(ledger):
         for memory in _named(ledger, report.memory_ids):
             _, is_new = memory.reinforcements.get_or_create(
-                outcome_id=report.outcome.outcome_id, defaults={"source": report.outcome.source, "actor": by}
+                outcome_id=report.outcome.outcome_id,
+                user_id=user_id,
+                defaults={"source": report.outcome.source, "actor": by},
             )
             if is_new:
                 announce(memory)

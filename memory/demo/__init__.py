@@ -20,7 +20,7 @@ QUESTIONS = {
 
 def load_demo() -> None:
     if find_ledger(NAME) is None:
-        import_memories(Path(__file__).with_name("memories.jsonl"), NAME, by="demo")
+        import_memories(Path(__file__).with_name("memories.jsonl"), NAME, embed=False, by="demo")
 
 
 def suggestions(ledger: Ledger) -> dict[str, str]:

@@ -1,12 +1,12 @@
+import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
-from memory.errors import LedgerError
+from memory.databases import migrate_if_needed
+from memory.errors import LedgerError, database_problem
 
 
 class LedgerCommand(BaseCommand):
@@ -18,17 +18,22 @@ class LedgerCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             if self.migrates:
-                _migrate_if_needed()
+                migrate_if_needed()
             return super().execute(*args, **options)
         except LedgerError as error:
-            raise CommandError(str(error)) from error
+            raise CommandError("\n".join(map(_inert, str(error).split("\n")))) from error
         except DatabaseError as error:
-            raise CommandError(f"The database failed: {error}") from error
+            raise CommandError(database_problem(error)) from error
+        except OSError as error:
+            raise CommandError(f"{error.strerror}: {error.filename or 'standard output'}") from error
+
+    def write_lines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.stdout.write(_inert(line))
 
 
-def _migrate_if_needed() -> None:
-    # Processes that start together would otherwise create the same tables.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
+def _inert(line: str) -> str:
+    """Users' text must not move the cursor or forge a line."""
+    return "".join(
+        " " if unicodedata.category(character) in ("Cc", "Cs") else character for character in line
+    )

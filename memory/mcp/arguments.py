@@ -68,7 +68,7 @@ class Remember(Arguments):
 
 class Upsert(Remember):
     """Replace a memory whose fact has changed, by the id that emr_recall gave you. The old one leaves
-    recall and stays in history; its subject, type and tags carry over unless you give others. If it is
+    recall and stays in history; its other fields carry over unless you give new ones. If it is
     verified, yours is only a proposal, and the verified one is served until an editor decides. An id that
     does not exist yet is created."""
 

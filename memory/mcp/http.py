@@ -1,6 +1,7 @@
 """`/mcp`. Django's middleware never sees it, so the host, the token and its rate limit are checked here."""
 
 import asyncio
+from concurrent.futures import Executor
 
 from django.conf import settings
 from django.db import DatabaseError
@@ -11,43 +12,45 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memory import callers
 from memory.api.failures import NO_TOKEN
-from memory.errors import RateLimitedError
+from memory.errors import RateLimitedError, database_problem
 from memory.mcp.threads import in_thread
 from memory.mcp.tools import Caller
 
 
 class McpEndpoint:
-    def __init__(self) -> None:
+    def __init__(self, threads: Executor) -> None:
+        self._threads = threads
         self._started: asyncio.Future[ASGIApp] | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await (await _refusal(Request(scope)) or await self._application())(scope, receive, send)
+        await (await _refusal(Request(scope), self._threads) or await self._application())(
+            scope, receive, send
+        )
 
     async def _application(self) -> ASGIApp:
         """Started by the first call, since the SDK takes 40 MB that a server without MCP clients can keep."""
         if self._started is None:
             self._started = asyncio.get_running_loop().create_future()
-            self._running = asyncio.create_task(_run(self._started))
+            self._running = asyncio.create_task(_run(self._started, self._threads))
         return await asyncio.shield(self._started)
 
 
-async def _run(started: asyncio.Future[ASGIApp]) -> None:
+async def _run(started: asyncio.Future[ASGIApp], threads: Executor) -> None:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
     from memory.mcp.server import build_server
 
     manager = StreamableHTTPSessionManager(
-        build_server(lambda context: context.request.state.caller),  # type: ignore[union-attr]
+        build_server(lambda context: context.request.state.caller, threads),  # type: ignore[union-attr]
         stateless=True,
         json_response=True,
-        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     )
     async with manager.run():
         started.set_result(manager.handle_request)
         await asyncio.Event().wait()
 
 
-async def _refusal(request: Request) -> Response | None:
+async def _refusal(request: Request, threads: Executor) -> Response | None:
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
         return _failure(400, "denied", "Host: is not listed in EMR_ALLOWED_HOSTS.")
@@ -56,11 +59,13 @@ async def _refusal(request: Request) -> Response | None:
 
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     try:
-        token = await in_thread(callers.admit, secret) if scheme.lower() == "bearer" else None
+        token = (
+            await in_thread(threads, lambda: callers.admit(secret)) if scheme.lower() == "bearer" else None
+        )
     except RateLimitedError as error:
         return _failure(error.status, error.code, str(error), {"Retry-After": str(error.retry_after)})
     except DatabaseError as error:
-        return _failure(503, "unavailable", f"The database is unavailable: {error}.")
+        return _failure(503, "unavailable", database_problem(error))
     if token is None:
         return _failure(401, "denied", NO_TOKEN, {"WWW-Authenticate": "Bearer"})
     request.state.caller = Caller(token, origin=f"{request.url.scheme}://{host}")

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from concurrent.futures import Executor
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,7 +14,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from memory import access
-from memory.errors import LedgerError
+from memory.errors import LedgerError, database_problem
 from memory.mcp.threads import in_thread
 from memory.mcp.tools import TOOLS, Caller, Tool
 from memory.models import Scope
@@ -26,11 +27,11 @@ INSTRUCTIONS = (
 )
 
 
-def build_server(identify: Callable[[Context], Caller]) -> Server[Any]:
+def build_server(identify: Callable[[Context], Caller], threads: Executor | None = None) -> Server[Any]:
     """`identify` may use the database: it runs in a thread."""
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        token = (await in_thread(identify, context)).token
+        token = (await in_thread(threads, lambda: identify(context))).token
         allowed = [name for name, tool in TOOLS.items() if access.has_scope(token, tool.scope)]
         return types.ListToolsResult(tools=[_describe(name) for name in allowed])
 
@@ -38,11 +39,13 @@ def build_server(identify: Callable[[Context], Caller]) -> Server[Any]:
         if params.name not in TOOLS:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}.")
         try:
-            return await in_thread(lambda: _run(TOOLS[params.name], identify(context), params.arguments))
+            return await in_thread(
+                threads, lambda: _run(TOOLS[params.name], identify(context), params.arguments)
+            )
         except LedgerError as error:
             return _failure(f"{error.code}: {error}")
         except DatabaseError as error:
-            return _failure(f"unavailable: The database is unavailable: {error}.")
+            return _failure(f"unavailable: {database_problem(error)}")
 
     return Server(
         "emr",

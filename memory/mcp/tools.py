@@ -7,11 +7,10 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
-from memory import access, callers
+from memory import callers
 from memory.curation import NewMemory, Receipt, add_memory
 from memory.curation.outcomes import Correcting, Reinforcing
 from memory.curation.receipts import conflicts_of
-from memory.curation.superseding import latest_successor
 from memory.errors import InvalidError, NotFoundError
 from memory.mcp import arguments
 from memory.models import Scope, Token
@@ -48,19 +47,13 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
 
 
 def emr_remember(caller: Caller, new: arguments.Remember) -> Reply:
-    return _written(_add(caller.token, dict(new)))
+    token = caller.token
+    draft = callers.checked_write(token, NewMemory.parse(_draft_fields(token, new)))
+    return _written(add_memory(token.ledger, draft, by=str(token)))
 
 
 def emr_upsert(caller: Caller, new: arguments.Upsert) -> Reply:
-    named = access.readable_by(caller.token).filter(public_id=new.id).first()
-    if named is None:
-        return _written(_add(caller.token, dict(new)))
-    # The agent may still use the id that it first chose, however often that has been replaced.
-    old = latest_successor(named)
-    access.require_owner(caller.token, old.user_id)
-    inherited = {"subject": old.subject, "type": old.type, "tags": old.tags, "user_id": old.user_id}
-    given = {name: value for name, value in new if name in new.model_fields_set and value not in (None, "")}
-    return _written(_add(caller.token, inherited | given | {"id": None, "supersedes": old.public_id}))
+    return _written(callers.upsert_memory(caller.token, new.id, _draft_fields(caller.token, new)))
 
 
 def emr_explain(caller: Caller, asked: arguments.Explain) -> Reply:
@@ -138,10 +131,12 @@ def _recall(token: Token, asked: RecallRequest) -> Recall:
     return recall(token.ledger, callers.for_user(token, asked), asked_by=str(token))
 
 
-def _add(token: Token, fields: dict[str, Any]) -> Receipt:
-    """Always a draft, and in the token's name, whatever its scope."""
-    new = callers.checked_write(token, NewMemory.parse(fields | {"source_agent": token.name}))
-    return add_memory(token.ledger, new, by=str(token))
+def _draft_fields(token: Token, new: arguments.Remember) -> dict[str, Any]:
+    """There is no status among them, and the source is the token's name, whatever its scope."""
+    given = new.model_dump(include=new.model_fields_set - {"id"})
+    return {name: value for name, value in given.items() if value not in (None, "")} | {
+        "source_agent": token.name
+    }
 
 
 def _written(receipt: Receipt) -> Reply:

@@ -1,6 +1,7 @@
 from memory.models.conflicts import OpenConflict
 from memory.models.embeddings import Embedding
 from memory.models.history import Change, Forgetting, Revision, SettingsChange
+from memory.models.imports import Import, ImportState, Upload
 from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import Evidence, Link, Memory
@@ -15,6 +16,8 @@ __all__ = [
     "Embedding",
     "Evidence",
     "Forgetting",
+    "Import",
+    "ImportState",
     "Judgement",
     "Label",
     "Ledger",
@@ -30,6 +33,7 @@ __all__ = [
     "Scope",
     "SettingsChange",
     "Token",
+    "Upload",
     "WorkingEntry",
     "WorkingSet",
 ]

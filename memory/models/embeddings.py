@@ -1,16 +1,40 @@
+import json
+from typing import Any
+
+import numpy as np
 from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from pydantic_core import to_json
 
 from memory.models.memories import Memory
 
 
-class Embedding(models.Model):
-    """Derived data: a row that is missing, or that another model or text made, is simply made again."""
+class VectorField(models.BinaryField):  # type: ignore[type-arg]
+    """384 little-endian half floats: pgvector's `halfvec` in PostgreSQL, and plain bytes elsewhere."""
 
-    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="embedding")
-    model = models.CharField(max_length=128)
-    text_digest = models.CharField(max_length=64)
-    # Little-endian float32, one vector for each window of the content.
-    vectors = models.BinaryField()
+    def db_type(self, connection: BaseDatabaseWrapper) -> str | None:
+        return "halfvec(384)" if connection.vendor == "postgresql" else super().db_type(connection)
+
+    def get_db_prep_value(self, value: Any, connection: BaseDatabaseWrapper, prepared: bool = False) -> Any:
+        if connection.vendor == "postgresql":
+            return to_json(np.frombuffer(value, "<f2").tolist()).decode()
+        return super().get_db_prep_value(value, connection, prepared)
+
+    def from_db_value(self, value: Any, expression: object, connection: BaseDatabaseWrapper) -> bytes:
+        return np.array(json.loads(value), "<f2").tobytes() if isinstance(value, str) else bytes(value)
+
+
+class Embedding(models.Model):
+    """One window of a memory. Derived data: what is missing, or of another model or text, is made again."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="embeddings", db_index=False)
+    window = models.PositiveSmallIntegerField()
+    # Of the model's name and all the memory's windows, so that vectors of two models never mix.
+    digest = models.CharField(max_length=32)
+    vector = VectorField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "window"], name="one_vector_per_window")]
 
     def __str__(self) -> str:
-        return f"{self.memory} by {self.model}"
+        return f"window {self.window} of {self.memory}"

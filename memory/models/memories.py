@@ -1,17 +1,20 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from django.db import models
 
 from memory.errors import NotFoundError
+from memory.models.imports import Import
 from memory.models.ledgers import Ledger
 from memory.records import EvidenceRecord, LinkKind, LinkRecord, MemoryRecord, MemoryType, Status
 from memory.validation import is_storable
 
 MAX_SEARCH_WORDS = 12
+CHUNK = 500
 
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
@@ -44,12 +47,20 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
             )
         return found
 
-    def outcome_counts(self) -> dict[str, int]:
-        """For those that have any, the positive outcomes since their last correction."""
-        reinforced = self.filter(reinforcements__counts=True).order_by().values_list("public_id")
+    def in_chunks(self) -> Iterator["MemoryQuerySet"]:
+        keys = list(self.values_list("pk", flat=True))
+        for start in range(0, len(keys), CHUNK):
+            yield Memory.objects.filter(pk__in=keys[start : start + CHUNK])
+
+    def outcome_counts(self) -> dict[int, int]:
+        """By key, for those that have any: the positive outcomes since their last correction."""
+        reinforced = self.filter(reinforcements__counts=True).order_by().values_list("pk")
         return dict(reinforced.annotate(models.Count("reinforcements")))
 
     def records(self) -> list[MemoryRecord]:
+        return list(self.records_by_key().values())
+
+    def records_by_key(self) -> dict[int, MemoryRecord]:
         """These memories with their evidence and links, in three queries however many they are."""
         keys = self.values("pk")
         evidence: dict[str, list[EvidenceRecord]] = defaultdict(list)
@@ -67,7 +78,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
             links[source].append(link)
             links[target].append(link)
 
-        return [memory.as_record(evidence[memory.public_id], links[memory.public_id]) for memory in self]
+        return {row.pk: row.as_record(evidence[row.public_id], links[row.public_id]) for row in self}
 
 
 def _choices(names: Any) -> list[tuple[str, str]]:
@@ -95,6 +106,7 @@ class Memory(models.Model):
     version = models.PositiveIntegerField(default=1)
     # Digest of content, subject and user, ignoring case and spacing: finds a repeated write.
     fingerprint = models.CharField(max_length=64)
+    imported_in = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="memories")
 
     objects = MemoryQuerySet.as_manager()
 

@@ -1,6 +1,7 @@
 """What agents report after using a memory. Neither kind of report changes the memory itself."""
 
 from django.db import models
+from django.utils import timezone
 
 from memory.models.memories import Memory
 
@@ -8,15 +9,19 @@ from memory.models.memories import Memory
 class Reinforcement(models.Model):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="reinforcements")
     outcome_id = models.CharField(max_length=256)
+    # A pinned token's user. Two people's agents may well both count their outcomes from 1.
+    user_id = models.CharField(max_length=256, blank=True)
     source = models.CharField(max_length=256, blank=True)
     actor = models.CharField(max_length=256)
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     # A correction clears this instead of deleting the row, so that a replay still counts for nothing.
     counts = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["memory", "outcome_id"], name="one_row_per_outcome")]
+        constraints = [
+            models.UniqueConstraint(fields=["memory", "outcome_id", "user_id"], name="one_row_per_outcome")
+        ]
 
     def __str__(self) -> str:
         return f"{self.outcome_id} for {self.memory}"
@@ -33,7 +38,7 @@ class Correction(models.Model):
     version = models.PositiveIntegerField()
     reason = models.TextField(blank=True)
     actor = models.CharField(max_length=256)
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     dismissed_by = models.CharField(max_length=256, blank=True)
 
     objects = CorrectionQuerySet.as_manager()

@@ -15,7 +15,7 @@ RUNNERS_UP = 4
 
 
 def find_candidates(inquiry: Inquiry) -> list[Entry]:
-    if inquiry.meaning and not inquiry.meaning.foreign:
+    if inquiry.meaning:
         return semantic_candidates(inquiry, inquiry.meaning)
     return _lexical_candidates(inquiry)
 
@@ -41,4 +41,4 @@ def _lexical_candidates(inquiry: Inquiry) -> list[Entry]:
     close = promising & (alignment >= alignment.max(initial=0, where=promising) - settings.relevance_band)
     activations = alignment[close] * standings(index, slots[close], inquiry.now)
     most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_MEMORIES]]
-    return [index.entries[slot] for slot in dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()])]
+    return [index.at(slot) for slot in dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()])]

@@ -14,7 +14,7 @@ from memory.retrieval.gate import face_gate, score_outsider
 from memory.retrieval.index import Entry
 from memory.retrieval.index_cache import ready_index
 from memory.retrieval.inquiry import open_inquiry
-from memory.retrieval.log import read_log
+from memory.retrieval.log import read_log, require_question
 from memory.retrieval.score import Score
 from memory.retrieval.trace import Trace
 
@@ -49,13 +49,14 @@ def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | N
 
 def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Finding:
     """Put the logged request, with its settings, to one memory as it stands today."""
+    require_question(trace)
     settings = trace.settings
     memory = ledger.memories.visible_to(trace.request.user_id).named(memory_id).record()
     index, models = ready_index(ledger, settings, settings.profile)
     inquiry = open_inquiry(index, trace.request, settings, now, models)
     if entry := inquiry.view.entry(memory_id):
         return score_outsider(inquiry, entry)
-    finding = face_gate(inquiry, Entry.of(memory, settings.language))
+    finding = face_gate(inquiry, Entry(memory, settings.language))
     return replace(finding, checks=(Check.at_least("live", 0, 1), *finding.checks)).ruled(
         *_why_not_live(memory)
     )

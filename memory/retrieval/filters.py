@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+import numpy as np
+
 from memory.records import MemoryRecord, MemoryType
-from memory.retrieval.index import Entry, Index, Mask
+from memory.retrieval.index import Entry, Index
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
+from memory.retrieval.vectors import Mask
 from memory.text.terms import squash
 
 
@@ -21,11 +24,11 @@ class View:
 
     def entry(self, memory_id: str) -> Entry | None:
         slot = self.index.slots.get(memory_id)
-        return self.index.entries[slot] if slot is not None and self.visible[slot] else None
+        return self.index.at(slot) if slot is not None and self.visible[slot] else None
 
     def holders(self, term: str) -> int:
         slots = self.index.holding(term)
-        return int(self.visible[slots].sum()) if len(slots) else 0
+        return int(np.count_nonzero(self.visible.take(slots))) if len(slots) else 0
 
     def excluding_filters(self, memory_id: str) -> list[str]:
         slot = self.index.slots[memory_id]
@@ -33,8 +36,16 @@ class View:
 
 
 def view_for_user(index: Index, user_id: str | None, now: datetime) -> View:
-    visible = index.mask("user", {"", user_id or ""}) & (index.columns["expires"] > now.timestamp())
+    visible = index.mask("user", {"", user_id or ""}) & index.unexpired(now.timestamp())
     return View(index, visible, {}, visible)
+
+
+def view_for_owner(index: Index, user_id: str | None, now: datetime) -> View:
+    """All that a memory of this user can conflict with. For a shared one, that is everyone's."""
+    if user_id:
+        return view_for_user(index, user_id, now)
+    everyone = index.unexpired(now.timestamp())
+    return View(index, everyone, {}, everyone)
 
 
 def apply_filters(index: Index, request: RecallRequest, settings: RecallSettings, now: datetime) -> View:

@@ -16,7 +16,7 @@ from memory.retrieval.semantic.shortlist import read_while_worthwhile
 
 def apply_gate(inquiry: Inquiry, candidates: list[Entry]) -> list[Finding]:
     """Terms are cheap, so all face the gate. The reader is not, so it stops when the rest look hopeless."""
-    if inquiry.meaning and not inquiry.meaning.foreign:
+    if inquiry.meaning:
         return read_while_worthwhile(inquiry, inquiry.meaning, candidates, face_gate)
     return [face_gate(inquiry, candidate) for candidate in candidates]
 
@@ -71,6 +71,6 @@ def _assess(inquiry: Inquiry, entry: Entry) -> Assessment:
     if meaning and meaning.can_read(entry.memory.content) and inquiry.question.terms:
         return answering.assess(inquiry, meaning, entry)
     by_terms = lexical.assess(inquiry, entry)
-    if meaning and inquiry.question.terms:
+    if inquiry.models and inquiry.question.terms:
         return replace(by_terms, reason=f"The reader knows only English, so terms decide. {by_terms.reason}")
     return by_terms

@@ -1,90 +1,115 @@
 """An immutable index of the memories that a ledger has not retired.
 
-Each memory has a slot. Terms and facets map to arrays of slots, and a set of memories is a boolean
-mask over the slots. A write makes a new index that shares all that it left alone, so a recall reads
-one consistent state without a lock.
+Each memory has a slot. Terms and tags map to sorted arrays of slots, the other fields are columns, and a
+set of memories is a boolean mask over the slots. A write makes a new index that shares what it left
+alone, so a recall reads one consistent state without a lock.
 """
 
 import math
-import sys
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.records import MemoryRecord
+from memory.records import CONSOLIDATION_PREFIX, RECORD_JSON, MemoryRecord, Status
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import DECAY_PER_HOUR
-from memory.retrieval.vectors import VectorTable
+from memory.retrieval.vectors import NO_SLOTS, HeldVectors, Mask, Slots, VectorSearch
 from memory.text.terms import characters_of_unspaced, squash, terms_of
 
-Mask = NDArray[np.bool_]
-Slots = NDArray[np.intp]
 Key = str | tuple[str, str]
 
-NO_SLOTS: Slots = np.empty(0, np.intp)
-COLUMNS = np.dtype(
-    [(name, "f8") for name in ("created", "decay", "expires", "provenance", "content_terms", "outcomes")]
-)
+# With their `array` type codes. The last five hold 64-bit hashes, which only ever meet `==`.
+COLUMNS = {
+    **dict.fromkeys(["created", "decay", "expires", "provenance"], "d"),
+    **dict.fromkeys(["key", "outcomes", "user", "subject", "type", "status", "wording"], "q"),
+}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     memory: MemoryRecord
-    content_terms: frozenset[str]
-    terms: frozenset[str]
-    # Positive ones, since its last correction.
-    outcomes: int
+    language: str
+    # Its row in the database, and its positive outcomes since its last correction.
+    key: int = 0
+    outcomes: int = 0
 
-    @classmethod
-    def of(cls, memory: MemoryRecord, language: str, outcomes: int = 0) -> "Entry":
-        labels = "\n".join([memory.subject, *memory.tags])
-        content_terms = terms_of(memory.content, language)
-        terms = content_terms | terms_of(labels, language) | characters_of_unspaced(memory.content + labels)
-        return cls(memory, content_terms, frozenset(map(sys.intern, terms)), outcomes)
+    @cached_property
+    def content_terms(self) -> frozenset[str]:
+        return terms_of(self.memory.content, self.language)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        labels = "\n".join([self.memory.subject, *self.memory.tags])
+        characters = characters_of_unspaced(self.memory.content + labels)
+        return self.content_terms | terms_of(labels, self.language) | characters
 
     def posting_keys(self) -> Iterator[Key]:
-        memory = self.memory
         yield from self.terms
-        yield from {("tag", squash(tag)) for tag in memory.tags}
-        yield ("subject", squash(memory.subject))
-        yield ("type", memory.type)
-        yield ("status", memory.status)
-        yield ("user", memory.user_id or "")
+        yield from {("tag", squash(tag)) for tag in self.memory.tags}
 
-    def row(self) -> tuple[float, ...]:
+    def row(self) -> dict[str, float]:
         memory = self.memory
-        expires = memory.valid_until.timestamp() if memory.valid_until else math.inf
-        created, decay = memory.created_at.timestamp(), DECAY_PER_HOUR[memory.type]
-        return created, decay, expires, provenance(memory).value, len(self.content_terms), self.outcomes
+        # A copy of older memories must not dispute their corrections.
+        is_copy = memory.id.startswith(CONSOLIDATION_PREFIX) and memory.status == Status.DRAFT
+        return {
+            "created": memory.created_at.timestamp(),
+            "decay": DECAY_PER_HOUR[memory.type],
+            "expires": memory.valid_until.timestamp() if memory.valid_until else math.inf,
+            "provenance": provenance(memory).value,
+            "key": self.key,
+            "outcomes": self.outcomes,
+            "user": hash(memory.user_id or ""),
+            "subject": hash(squash(memory.subject)),
+            "type": hash(str(memory.type)),
+            "status": hash(str(memory.status)),
+            "wording": hash(memory.id if is_copy else self.content_terms),
+        }
 
 
 @dataclass(frozen=True)
 class Index:
     language: str
-    entries: dict[int, Entry] = field(default_factory=dict)
+    # As JSON, which takes a tenth of the room of the objects. Empty for a vacated slot.
+    packed: list[bytes] = field(default_factory=list)
     slots: dict[str, int] = field(default_factory=dict)
     postings: dict[Key, Slots] = field(default_factory=dict)
-    columns: NDArray[np.void] = field(default_factory=lambda: np.empty(0, COLUMNS))
+    columns: dict[str, NDArray[Any]] = field(
+        default_factory=lambda: {name: np.empty(0, code) for name, code in COLUMNS.items()}
+    )
     # Filled in only when a semantic recall first needs it.
-    vectors: VectorTable = field(default_factory=VectorTable)
+    vectors: VectorSearch = field(default_factory=HeldVectors)
 
     def __len__(self) -> int:
         """The number of slots, vacated ones included."""
-        return len(self.columns)
+        return len(self.packed)
+
+    def at(self, slot: int) -> Entry:
+        key, outcomes = (int(self.columns[name][slot]) for name in ("key", "outcomes"))
+        return Entry(RECORD_JSON.validate_json(self.packed[slot]), self.language, key, outcomes)
 
     def entry(self, memory_id: str) -> Entry:
-        return self.entries[self.slots[memory_id]]
+        return self.at(self.slots[memory_id])
 
     def holding(self, key: Key) -> Slots:
         return self.postings.get(key, NO_SLOTS)
 
+    def unexpired(self, timestamp: float) -> Mask:
+        """Every other mask may include vacated slots; this one never does."""
+        return np.asarray(self.columns["expires"] > timestamp)
+
     def mask(self, facet: str, values: Iterable[str]) -> Mask:
         mask = np.zeros(len(self), np.bool_)
         for value in values:
-            mask[self.holding((facet, value))] = True
+            if facet == "tag":
+                mask[self.holding((facet, value))] = True
+            else:
+                mask |= self.columns[facet] == hash(str(value))
         return mask
 
     def coverage(self, weights: dict[str, float]) -> NDArray[np.float64]:
@@ -94,40 +119,49 @@ class Index:
             covered[self.holding(term)] += weight
         return covered
 
+    def terms_held(self, slots: Slots, terms: Iterable[str]) -> NDArray[np.intp]:
+        """How many of the terms each of a few slots holds, without a pass over the whole ledger."""
+        held = np.zeros(len(slots), np.intp)
+        for holders in filter(len, map(self.holding, terms)):
+            held += holders.take(holders.searchsorted(slots.astype(holders.dtype)), mode="clip") == slots
+        return held
+
     def without(self, memory_ids: Iterable[str]) -> "Index":
-        vacated = [self.slots[memory_id] for memory_id in memory_ids if memory_id in self.slots]
+        vacated = {memory_id: self.slots[memory_id] for memory_id in memory_ids if memory_id in self.slots}
         if not vacated:
             return self
-        entries, slots, postings = self.entries.copy(), self.slots.copy(), self.postings.copy()
-        keys: set[Key] = set()
-        for slot in vacated:
-            entry = entries.pop(slot)
-            del slots[entry.memory.id]
-            keys.update(entry.posting_keys())
-        kept = np.ones(len(self), np.bool_)
-        kept[vacated] = False
+        packed, slots, postings = self.packed.copy(), self.slots.copy(), self.postings.copy()
+        kept, keys = np.ones(len(self), np.bool_), set[Key]()
+        for memory_id, slot in vacated.items():
+            keys.update(self.at(slot).posting_keys())
+            packed[slot], kept[slot] = b"", False
+            del slots[memory_id]
         for key in keys:
             postings[key] = postings[key][kept[postings[key]]]
             if not len(postings[key]):
                 del postings[key]
-        return replace(
-            self, entries=entries, slots=slots, postings=postings, vectors=self.vectors.without(vacated)
-        )
+        columns = self.columns | {"expires": np.where(kept, self.columns["expires"], -math.inf)}
+        return Index(self.language, packed, slots, postings, columns, self.vectors.without(vacated.values()))
 
-    def adding(self, memories: Sequence[MemoryRecord], outcomes: Mapping[str, int]) -> "Index":
-        added = {
-            slot: Entry.of(memory, self.language, outcomes.get(memory.id, 0))
-            for slot, memory in enumerate(memories, len(self))
-        }
-        arrivals: dict[Key, list[int]] = defaultdict(list)
-        for slot, entry in added.items():
+    def adding(self, entries: Iterable[Entry]) -> "Index":
+        """It reads the entries once and keeps none, so a whole ledger can be streamed through it."""
+        packed, slots = list[bytes](), dict[str, int]()
+        arrivals: dict[Key, array[int]] = defaultdict(lambda: array("i"))
+        columns: dict[str, array[Any]] = {name: array(code) for name, code in COLUMNS.items()}
+        for slot, entry in enumerate(entries, len(self)):
+            packed.append(RECORD_JSON.dump_json(entry.memory))
+            slots[entry.memory.id] = slot
             for key in entry.posting_keys():
                 arrivals[key].append(slot)
+            for name, value in entry.row().items():
+                columns[name].append(value)
+        if not packed:
+            return self
         return replace(
             self,
-            entries=self.entries | added,
-            slots=self.slots | {entry.memory.id: slot for slot, entry in added.items()},
+            packed=self.packed + packed,
+            slots=self.slots | slots,
             postings=self.postings
             | {key: np.append(self.holding(key), new) for key, new in arrivals.items()},
-            columns=np.append(self.columns, np.array([entry.row() for entry in added.values()], COLUMNS)),
+            columns={name: np.append(self.columns[name], new) for name, new in columns.items()},
         )

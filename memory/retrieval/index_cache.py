@@ -1,18 +1,18 @@
 """Keeps each ledger's index between recalls, and catches it up from the journal of changes."""
 
 import threading
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import lru_cache
+from collections import OrderedDict
+from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.db import connection
+
 from memory.encoders.embedder import Embedder
-from memory.models import Ledger
-from memory.models.memories import MemoryQuerySet
+from memory.models import Change, Ledger
 from memory.retrieval.index import Index
+from memory.retrieval.indexing import entries_of, with_vectors
 from memory.retrieval.semantic.models import Models, models_for
 from memory.retrieval.settings import Profile, RecallSettings
-from memory.retrieval.vector_store import vectors_for
 
 LEDGERS_KEPT = 64
 # Edits vacate slots. Past this many, and more than are in use, a rebuild reclaims them.
@@ -23,14 +23,44 @@ TOLERATED_VACANCIES = 1000
 class _Follower:
     """An index, and the last change of the journal that it reflects."""
 
+    ledger: Ledger
     index: Index
     position: tuple[int, UUID] | None = None
+    embedder: Embedder | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def current(self, embedder: Embedder | None) -> Index:
+        with self.lock:
+            if not self._catch_up():
+                self._rebuild()
+            self.embedder = embedder or self.embedder
+            if embedder and self.index.vectors.covers < len(self.index):
+                self.index = with_vectors(self.index, embedder, self.ledger.name)
+            return self.index
 
-@lru_cache(maxsize=LEDGERS_KEPT)
-def _follower(ledger_key: int, created_at: datetime, language: str) -> _Follower:
-    return _Follower(Index(language))
+    def _catch_up(self) -> bool:
+        if self.position is None or len(self.index) > 2 * len(self.index.slots) + TOLERATED_VACANCIES:
+            return False
+        known = self.position[0]
+        journal = Change.objects.filter(ledger=self.ledger)
+        changes = list(journal.filter(pk__gte=known).values_list("pk", "stamp", "public_id"))
+        if not changes or changes[0][:2] != self.position:
+            return False
+        if changed := {memory_id for _, _, memory_id in changes[1:]}:
+            names = journal.filter(pk__gt=known, pk__lte=changes[-1][0]).values("public_id")
+            entries = entries_of(self.ledger.memories.filter(public_id__in=names), self.index.language)
+            self.index, self.position = self.index.without(changed).adding(entries), changes[-1][:2]
+        return True
+
+    def _rebuild(self) -> None:
+        # The position is read first: a write that lands meanwhile is then applied twice, not missed.
+        position, language = self.ledger.changes.values_list("pk", "stamp").last(), self.index.language
+        self.index = Index(language).adding(entries_of(self.ledger.memories.all(), language))
+        self.position = position
+
+
+_followers: OrderedDict[object, _Follower] = OrderedDict()
+_lock = threading.Lock()
 
 
 def ready_index(
@@ -43,45 +73,25 @@ def ready_index(
 
 def current_index(ledger: Ledger, language: str, embedder: Embedder | None = None) -> Index:
     """The index as of every write committed so far, by any process. One query when nothing changed."""
-    follower = _follower(ledger.pk, ledger.created_at, language)
-    with follower.lock:
-        if not _catch_up(follower, ledger):
-            _rebuild(follower, ledger)
-        if embedder and follower.index.vectors.covers < len(follower.index):
-            follower.index = _with_vectors(follower.index, ledger, embedder)
-        return follower.index
+    key = connection.vendor, ledger.pk, ledger.created_at, language
+    with _lock:
+        if key not in _followers:
+            _followers[key] = _Follower(ledger, Index(language))
+        _followers.move_to_end(key)
+        follower = _followers[key]
+        if len(_followers) > LEDGERS_KEPT:
+            _followers.popitem(last=False)
+    return follower.current(embedder)
 
 
-def _catch_up(follower: _Follower, ledger: Ledger) -> bool:
-    index = follower.index
-    if follower.position is None or len(index) > 2 * len(index.entries) + TOLERATED_VACANCIES:
-        return False
-    known = follower.position[0]
-    changes = list(ledger.changes.filter(pk__gte=known).values_list("pk", "stamp", "public_id"))
-    if not changes or changes[0][:2] != follower.position:
-        return False
-    if len(changes) > 1:
-        changed = ledger.changes.filter(pk__gt=known, pk__lte=changes[-1][0]).values("public_id")
-        remaining = index.without({memory_id for _, _, memory_id in changes[1:]})
-        follower.index = _with_unretired(remaining, ledger.memories.filter(public_id__in=changed))
-        follower.position = changes[-1][:2]
-    return True
+def catch_up_indexes() -> None:
+    """So that a forgotten memory leaves this process even if nobody asks it anything."""
+    with _lock:
+        followers = list(_followers.values())
+    for follower in followers:
+        follower.current(follower.embedder)
 
 
-def _rebuild(follower: _Follower, ledger: Ledger) -> None:
-    # The position is read first: a write that lands meanwhile is then applied twice, not missed.
-    position = ledger.changes.values_list("pk", "stamp").last()
-    follower.index = _with_unretired(Index(follower.index.language), ledger.memories.all())
-    follower.position = position
-
-
-def _with_unretired(index: Index, memories: MemoryQuerySet) -> Index:
-    return index.adding(
-        [memory for memory in memories.records() if not memory.is_retired()], memories.outcome_counts()
-    )
-
-
-def _with_vectors(index: Index, ledger: Ledger, embedder: Embedder) -> Index:
-    slots = [slot for slot in range(index.vectors.covers, len(index)) if slot in index.entries]
-    vectors = vectors_for(ledger, [index.entries[slot].memory for slot in slots], embedder)
-    return replace(index, vectors=index.vectors.adding(dict(zip(slots, vectors, strict=True)), len(index)))
+def drop_indexes() -> None:
+    with _lock:
+        _followers.clear()

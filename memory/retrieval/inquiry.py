@@ -5,14 +5,14 @@ from memory.retrieval.filters import View, apply_filters
 from memory.retrieval.index import Index
 from memory.retrieval.question import Question, read_question
 from memory.retrieval.request import RecallRequest
-from memory.retrieval.semantic.meaning import Meaning, read_meaning
+from memory.retrieval.semantic.meaning import Meaning, is_readable, read_meaning, tidy
 from memory.retrieval.semantic.models import Models
 from memory.retrieval.settings import RecallSettings
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """All that the stages may know. With no database and no clock in reach, they are pure."""
+    """All that the stages may know. They read no clock, and no table but pgvector's."""
 
     request: RecallRequest
     settings: RecallSettings
@@ -21,18 +21,19 @@ class Inquiry:
     question: Question
     trajectory: Question
     # None in the lexical profile.
+    models: Models | None
+    # None also when the question is not in English, and terms decide.
     meaning: Meaning | None
-
-    @property
-    def models(self) -> Models | None:
-        return self.meaning.models if self.meaning else None
 
 
 def open_inquiry(
     index: Index, request: RecallRequest, settings: RecallSettings, now: datetime, models: Models | None
 ) -> Inquiry:
     view = apply_filters(index, request, settings, now)
-    meaning = read_meaning(request.query, view, settings, models) if models else None
-    question = read_question(meaning.text if meaning else request.query, view)
+    if models and is_readable(request.query, view, models):
+        question = read_question(tidy(request.query, view, models), view)
+        meaning = read_meaning(question, view, settings, models)
+    else:
+        question, meaning = read_question(request.query, view), None
     trajectory = read_question("\n".join(request.trajectory), view)
-    return Inquiry(request, settings, now, view, question, trajectory, meaning)
+    return Inquiry(request, settings, now, view, question, trajectory, models, meaning)

@@ -19,6 +19,8 @@ from memory.retrieval.verdict import Verdict
 
 # Each recall clears a few expired logs, so that none pays for a whole backlog.
 PRUNED_PER_RECALL = 20
+# What stands in for a question that gave away a forgotten memory.
+ERASED = "[forgotten]"
 
 _FINDING = TypeAdapter(Finding)
 _QUESTION = TypeAdapter(Question)
@@ -81,6 +83,11 @@ def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
         abstention_reason=log.abstention_reason or None,
         unread=tuple(log.unread),
     )
+
+
+def require_question(trace: Trace) -> None:
+    if trace.request.query == ERASED:
+        raise NotFoundError("That recall's question was erased along with a forgotten memory.")
 
 
 def no_such_recall(recall_id: str | UUID) -> str:

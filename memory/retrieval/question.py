@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from memory.retrieval.filters import View
 from memory.text.terms import read_words
@@ -16,7 +19,7 @@ class Term:
     unseen: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Question:
     text: str
     terms: tuple[Term, ...]
@@ -24,7 +27,7 @@ class Question:
     # How many memories the weights were taken over.
     memories: int
 
-    @property
+    @cached_property
     def weights(self) -> dict[str, float]:
         return {term.stem: term.weight for term in self.terms}
 
@@ -43,7 +46,7 @@ def term_weight(holders: int, memories: int) -> float:
 
 def read_question(text: str, view: View) -> Question:
     words = list(read_words(text, view.index.language))
-    memories = int(view.visible.sum())
+    memories = int(np.count_nonzero(view.visible))
     terms: dict[str, Term] = {}
     for word in words:
         for stem in word.terms:

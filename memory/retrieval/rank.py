@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.retrieval.finding import Finding, Outcome
-from memory.retrieval.index import Entry, Index, Slots
+from memory.retrieval.index import Entry, Index
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.lexical import alignment
 from memory.retrieval.provenance import provenance
 from memory.retrieval.recency import HOUR, RECENCY_FLOOR, recency
 from memory.retrieval.reinforcement import MAX_BOOST, reinforcement, share_earned
 from memory.retrieval.score import Score
+from memory.retrieval.vectors import Slots
 
 # At 1, fresh weak matches bury old exact ones.
 STANDING_EXPONENT = 0.25
@@ -47,7 +48,7 @@ def activation(inquiry: Inquiry, entry: Entry, relevance: Score) -> Score:
 
 def standings(index: Index, slots: Slots, now: datetime) -> NDArray[np.float64]:
     """Standing and reinforcement of many memories at once, to choose which deserve a tree."""
-    columns = index.columns[slots]
+    columns = {name: index.columns[name][slots] for name in ("created", "decay", "provenance", "outcomes")}
     hours = np.maximum(now.timestamp() - columns["created"], 0) / HOUR.total_seconds()
     recencies = np.maximum(np.exp(-columns["decay"] * hours), RECENCY_FLOOR)
     boosts = 1 + MAX_BOOST * share_earned(columns["outcomes"])
@@ -65,8 +66,7 @@ def components(tree: Score) -> dict[str, float]:
 def rank(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     """Drop the matches that trail the most relevant one, then sort by activation."""
     best = max((finding.relevance.value for finding in findings if finding.served), default=0)
-    by_terms = inquiry.meaning and inquiry.meaning.foreign
-    band = inquiry.settings.relevance_band if by_terms else inquiry.settings.band
+    band = inquiry.settings.band if inquiry.meaning else inquiry.settings.relevance_band
     banded = [
         finding.ruled(
             Outcome.OUTSCORED,

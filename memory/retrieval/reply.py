@@ -1,6 +1,5 @@
 """The `emr-recall-v1` reply."""
 
-from copy import deepcopy
 from datetime import datetime
 from typing import Any, Literal
 
@@ -131,8 +130,7 @@ def _served(finding: Finding) -> ServedMemory:
         span=_span(finding),
         path=list(finding.path),
         user_id=memory.user_id,
-        # A caller that changes its reply must not change the index.
-        metadata=deepcopy(memory.metadata),
+        metadata=memory.metadata,
         created_at=memory.created_at,
     )
 

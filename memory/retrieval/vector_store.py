@@ -1,76 +1,81 @@
-"""Each memory's vectors: read from the database, or made and stored if this model has not seen this text."""
+"""Each memory's vectors in the database: read, or made and stored if this model has not seen this text."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
-import numpy as np
 from django.db import transaction
-from tqdm import tqdm
 
-from memory.encoders.embedder import DIMENSIONS, Embedder, Vectors, passage
-from memory.models import Embedding, Ledger
-from memory.records import MemoryRecord
+from memory.encoders.embedder import Embedder, passage
+from memory.models import Embedding, Memory
+from memory.retrieval.vectors import STORED_AS, VECTOR_BYTES
 from memory.text.passages import windows
 
-CHUNK = 256
-_STORED_AS = "<f4"
+# A memory's windows, by its key in the database.
+Passages = Mapping[int, list[str]]
 
 
-def passages_of(memory: MemoryRecord) -> list[str]:
+class Embeddable(Protocol):
+    @property
+    def subject(self) -> str: ...
+    @property
+    def content(self) -> str: ...
+
+
+def passages_of(memory: Embeddable) -> list[str]:
     return [passage(memory.subject, memory.content[start:end]) for start, end in windows(memory.content)]
 
 
-def vectors_for(ledger: Ledger, memories: Sequence[MemoryRecord], embedder: Embedder) -> Iterator[Vectors]:
-    """One array for each memory, in order, with a row for each of its windows."""
-    quiet = len(memories) <= CHUNK
-    with tqdm(
-        desc=f"Embedding {ledger}", total=len(memories), unit=" memories", delay=2, disable=quiet
-    ) as bar:
-        for start in range(0, len(memories), CHUNK):
-            passages = {memory.id: passages_of(memory) for memory in memories[start : start + CHUNK]}
-            found = _load(ledger, passages, embedder)
-            if missing := {key: texts for key, texts in passages.items() if key not in found}:
-                found |= _embed_and_store(ledger, missing, embedder)
-            yield from (found[memory_id] for memory_id in passages)
-            bar.update(len(passages))
+def digest_of(texts: list[str], embedder: Embedder) -> str:
+    return hashlib.sha256("\0".join([embedder.name, *texts]).encode()).hexdigest()[:32]
 
 
-def _digest(texts: list[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[list[Embedding]]:
+    """Unsaved, and not yet tied to their memories."""
+    vectors = iter(embedder.embed([text for texts in memories for text in texts]).astype(STORED_AS))
+    return [
+        [
+            Embedding(window=window, digest=digest_of(texts, embedder), vector=next(vectors).tobytes())
+            for window in range(len(texts))
+        ]
+        for texts in memories
+    ]
 
 
-def _load(ledger: Ledger, passages: dict[str, list[str]], embedder: Embedder) -> dict[str, Vectors]:
-    rows = Embedding.objects.filter(
-        memory__ledger=ledger, memory__public_id__in=passages, model=embedder.name
-    )
+def stored_vectors(passages: Passages, embedder: Embedder, *, load: bool = True) -> dict[int, bytes]:
+    """For the memories whose vectors are whole and current. Without `load`, the values are empty."""
+    rows = Embedding.objects.filter(memory__in=list(passages)).order_by("memory", "window")
+    found = defaultdict(list)
+    for key, digest, *vector in rows.values_list("memory", "digest", *["vector"] * load):
+        found[key].append((digest, b"".join(vector)))
     return {
-        memory_id: np.frombuffer(stored, _STORED_AS).reshape(-1, DIMENSIONS)
-        for memory_id, digest, stored in rows.values_list("memory__public_id", "text_digest", "vectors")
-        if digest == _digest(passages[memory_id])
+        key: b"".join(vector for _, vector in held)
+        for key, held in found.items()
+        if [digest for digest, _ in held] == [digest_of(passages[key], embedder)] * len(passages[key])
+        and all(len(vector) == VECTOR_BYTES * load for _, vector in held)
     }
 
 
-def _embed_and_store(
-    ledger: Ledger, passages: dict[str, list[str]], embedder: Embedder
-) -> dict[str, Vectors]:
-    vectors = embedder.embed([text for texts in passages.values() for text in texts])
-    ends = np.cumsum([len(texts) for texts in passages.values()])
-    made = dict(zip(passages, np.split(vectors, ends[:-1]), strict=True))
+def ensure_vectors(passages: Passages, embedder: Embedder, *, load: bool = True) -> dict[int, bytes]:
+    found = stored_vectors(passages, embedder, load=load)
+    missing = {key: texts for key, texts in passages.items() if key not in found}
+    return found | embed_and_store(missing, embedder) if missing else found
+
+
+def embed_and_store(passages: Passages, embedder: Embedder) -> dict[int, bytes]:
+    made = dict(zip(passages, make_embeddings(list(passages.values()), embedder), strict=True))
     with transaction.atomic():
-        # Only those that still exist: one may have been forgotten while it was embedded.
-        keys = ledger.memories.filter(public_id__in=passages).values_list("pk", "public_id")
-        Embedding.objects.bulk_create(
-            [
-                Embedding(
-                    memory_id=key,
-                    model=embedder.name,
-                    text_digest=_digest(passages[name]),
-                    vectors=made[name].astype(_STORED_AS).tobytes(),
-                )
-                for key, name in keys
-            ],
-            update_conflicts=True,
-            unique_fields=["memory"],
-            update_fields=["model", "text_digest", "vectors"],
-        )
-    return made
+        # Only those that still read the same: one may have been edited or forgotten while it was embedded.
+        memories = Memory.objects.filter(pk__in=list(made)).select_for_update().only("subject", "content")
+        current = [memory for memory in memories if passages_of(memory) == passages[memory.pk]]
+        Embedding.objects.filter(memory__in=current).delete()
+        save_embeddings(current, [made[memory.pk] for memory in current])
+    return {key: b"".join(row.vector for row in rows) for key, rows in made.items()}
+
+
+def save_embeddings(memories: Sequence[Memory], embeddings: Sequence[list[Embedding]]) -> None:
+    for memory, rows in zip(memories, embeddings, strict=True):
+        for row in rows:
+            row.memory_id = memory.pk
+    Embedding.objects.bulk_create(row for rows in embeddings for row in rows)

@@ -1,58 +1,106 @@
-"""The index's vectors, in blocks, so that a write copies one block rather than all of them."""
+"""Finding the memories closest to a vector. With SQLite, each process holds the vectors and searches them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.encoders.embedder import Vectors
+from memory.encoders.embedder import DIMENSIONS, Vectors
 
-BLOCK_ROWS = 1024
+Mask = NDArray[np.bool_]
+Slots = NDArray[np.integer]
+
+NO_SLOTS: Slots = np.empty(0, np.int32)
+# Half precision moves a cosine by about 0.0001.
+STORED_AS = np.dtype("<f2")
+VECTOR_BYTES = DIMENSIONS * STORED_AS.itemsize
+# Up to this many are compared exactly. Of more, the signs of their coordinates choose this many.
+RESCORED = 500
+_WORDS = DIMENSIONS // 64
 
 
-@dataclass(frozen=True)
-class _Block:
-    # One row a window, so a long memory's slot appears several times.
-    slots: NDArray[np.intp]
-    vectors: Vectors
+class VectorSearch(Protocol):
+    @property
+    def covers(self) -> int:
+        """Every memory in a slot below this one can be searched."""
 
-
-@dataclass(frozen=True)
-class VectorTable:
-    blocks: tuple[_Block, ...] = ()
-    # Every memory in a slot below this one has its vectors here.
-    covers: int = 0
-
-    def cosines(self, vector: Vectors, among: NDArray[np.bool_] | None = None) -> NDArray[np.float32]:
-        """For each slot, the cosine of its best window; -1 if it is vacated or not `among` those asked."""
-        best = np.full(self.covers, -1, np.float32)
-        for block in self.blocks:
-            rows = slice(None) if among is None else among[block.slots]
-            # Unlike `@`, this starts no BLAS threads, which would fight the models' own.
-            np.maximum.at(best, block.slots[rows], np.vecdot(block.vectors[rows], vector))
-        return best
+    def closest(self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS) -> dict[int, float]:
+        """By slot, the cosine of the best window of the `count` closest `among` those, and of `also`."""
 
     def of(self, slot: int) -> Vectors:
-        spanning = [block for block in self.blocks if block.slots[0] <= slot <= block.slots[-1]]
-        return np.concatenate([block.vectors[block.slots == slot] for block in spanning])
+        """A row for each window."""
 
-    def without(self, slots: Sequence[int]) -> "VectorTable":
-        blocks = []
-        for block in self.blocks:
-            kept = ~np.isin(block.slots, slots)
-            if kept.any():
-                blocks.append(block if kept.all() else _Block(block.slots[kept], block.vectors[kept]))
-        return VectorTable(tuple(blocks), self.covers)
+    def without(self, slots: Iterable[int]) -> "VectorSearch": ...
 
-    def adding(self, by_slot: dict[int, Vectors], covers: int) -> "VectorTable":
-        arrivals = [_Block(np.full(len(vectors), slot), vectors) for slot, vectors in by_slot.items()]
-        tail = [*self.blocks[-1:], *arrivals]
-        if not tail:
-            return VectorTable((), covers)
-        slots = np.concatenate([block.slots for block in tail])
-        vectors = np.concatenate([block.vectors for block in tail])
-        cuts = [slice(start, start + BLOCK_ROWS) for start in range(0, len(slots), BLOCK_ROWS)]
-        # Copies, since a slice would keep the whole array, forgotten rows and all, in memory.
-        recut = [_Block(slots[cut], vectors[cut].copy()) for cut in cuts]
-        return VectorTable((*self.blocks[:-1], *recut), covers)
+
+@dataclass(frozen=True)
+class HeldVectors:
+    by_slot: list[bytes] = field(default_factory=list)
+    # A column for each window: its slot, and the signs of its coordinates as bits.
+    owners: Slots = field(default_factory=lambda: NO_SLOTS)
+    signs: NDArray[np.uint64] = field(default_factory=lambda: np.empty((_WORDS, 0), np.uint64))
+
+    @property
+    def covers(self) -> int:
+        return len(self.by_slot)
+
+    def closest(self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS) -> dict[int, float]:
+        likely = (
+            np.flatnonzero(among) if np.count_nonzero(among) <= RESCORED else self._by_signs(vector, among)
+        )
+        cosines = self._cosines(vector, likely)
+        best = np.argsort(-cosines, kind="stable")[:count]
+        slots, values = np.append(likely[best], also), np.append(cosines[best], self._cosines(vector, also))
+        return dict(zip(slots.tolist(), values.tolist(), strict=True))
+
+    def of(self, slot: int) -> Vectors:
+        return _unpack(self.by_slot[slot]).astype(np.float32)
+
+    def without(self, slots: Iterable[int]) -> "HeldVectors":
+        by_slot, held = self.by_slot.copy(), [slot for slot in slots if slot < self.covers]
+        for slot in held:
+            by_slot[slot] = b""
+        signs = self.signs.copy()
+        signs[:, np.isin(self.owners, held)] = 0
+        return replace(self, by_slot=by_slot, signs=signs)
+
+    def adding(self, stored: list[bytes]) -> "HeldVectors":
+        """The windows of each next slot, which are none if it is vacated."""
+        owners = np.repeat(np.arange(len(stored), dtype=np.int32) + self.covers, _window_counts(stored))
+        parts = [_signs(_unpack(b"".join(stored[at : at + 1000]))) for at in range(0, len(stored), 1000)]
+        return HeldVectors(
+            self.by_slot + stored, np.append(self.owners, owners), np.hstack([self.signs, *parts])
+        )
+
+    def _by_signs(self, vector: Vectors, among: Mask) -> Slots:
+        differing = np.zeros(len(self.owners), np.uint16)
+        for held, asked in zip(self.signs, _signs(vector[None]), strict=True):
+            differing += np.bitwise_count(held ^ asked)
+        differing[~among.take(self.owners)] = DIMENSIONS + 1
+        cut = np.partition(differing, RESCORED)[RESCORED]
+        # Capped, since the copies of one text all tie.
+        tied = np.flatnonzero(differing == cut)[:RESCORED]
+        return np.unique(self.owners[np.append(np.flatnonzero(differing < cut), tied)])
+
+    def _cosines(self, vector: Vectors, slots: Slots) -> NDArray[np.float32]:
+        stored = [self.by_slot[slot] for slot in slots.tolist()]
+        if not stored:
+            return np.empty(0, np.float32)
+        # Unlike `@`, this starts no BLAS threads, which would fight the models' own.
+        cosines = np.vecdot(_unpack(b"".join(stored)).astype(np.float32), vector)
+        counts = _window_counts(stored)
+        return np.asarray(np.maximum.reduceat(cosines, np.cumsum(counts) - counts))
+
+
+def _unpack(stored: bytes) -> NDArray[np.float16]:
+    return np.frombuffer(stored, STORED_AS).reshape(-1, DIMENSIONS)
+
+
+def _window_counts(stored: list[bytes]) -> NDArray[np.intp]:
+    return np.fromiter(map(len, stored), np.intp, len(stored)) // VECTOR_BYTES
+
+
+def _signs(vectors: NDArray[np.floating]) -> NDArray[np.uint64]:
+    return np.ascontiguousarray(np.packbits(np.signbit(vectors), axis=1).view(np.uint64).T)

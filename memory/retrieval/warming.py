@@ -1,24 +1,36 @@
-"""Loads the models and indexes when a server starts, so that the first caller does not wait for them."""
+"""Keeps a long-lived process ready: it loads models and indexes early, and follows others' writes."""
 
+import logging
 import threading
+import time
+from collections.abc import Iterable
 
-from django.db import connections
+from django.db import DatabaseError, close_old_connections
 
 from memory.models import Ledger
-from memory.retrieval.index_cache import LEDGERS_KEPT, ready_index
+from memory.retrieval.index_cache import catch_up_indexes, ready_index
 from memory.retrieval.semantic.models import loader
 from memory.retrieval.settings import settings_of
 
+logger = logging.getLogger(__name__)
 
-def warm_up() -> None:
+SECONDS_BETWEEN_LOOKS = 2
+
+
+def keep_warm(ledgers: Iterable[Ledger]) -> None:
     loader.start_in_background()
-    threading.Thread(target=_index_ledgers, name="warm-up", daemon=True).start()
+    threading.Thread(target=_follow, args=[list(ledgers)], name="keep-warm", daemon=True).start()
 
 
-def _index_ledgers() -> None:
+def _follow(cold: list[Ledger]) -> None:
     loader.wait()
-    try:
-        for ledger in Ledger.objects.all()[:LEDGERS_KEPT]:
-            ready_index(ledger, settings_of(ledger))
-    finally:
-        connections.close_all()
+    while True:
+        try:
+            while cold:
+                ledger = cold.pop()
+                ready_index(ledger, settings_of(ledger))
+            catch_up_indexes()
+        except DatabaseError as error:
+            logger.warning("The indexes could not catch up: %s", error)
+        close_old_connections()
+        time.sleep(SECONDS_BETWEEN_LOOKS)

@@ -1,12 +1,13 @@
 """The numbers, addresses and identifiers of a text: the things that a model invents most convincingly."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 import regex
 
 from memory.text.terms import fold
 
-_LIST_MARKER = regex.compile(r"(?m)^\s*\d{1,2}[.)](?=\s+\S)")
+_LIST_MARKER = regex.compile(r"(?m)^\s*(\d{1,2})[.)](?=\s+\S)")
 _ALPHANUMERIC = r"[[\p{L}\p{N}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]]+"
 _TOKEN = regex.compile(
     rf"(?:(?<![\w-])-(?=\d))?{_ALPHANUMERIC}(?:(?:[-_.:/@=?&]+|(?<=\d),(?=\d)){_ALPHANUMERIC})*", regex.V1
@@ -16,6 +17,7 @@ _CAMEL_CASE = regex.compile(r"\p{Ll}\p{Lu}")
 _THOUSANDS = regex.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _LEADING_ZEROS = regex.compile(r"^0+(?=\d(?::\d\d)*$)")
 _ORDINAL = regex.compile(r"(?<=^\d+)(?:st|nd|rd|th)$")
+_DECORATION = regex.compile(r"^v(?=\d+\.\d)|(?<=^\d+)\.00$")
 # Written together or apart, these say the same: osprey:8471, 90-day, 5GB, 3-5.
 _COMPOSITES = regex.compile(
     r"(?P<part>[^:]*[\p{L}.][^:]*):(?P<part>\d+)"
@@ -45,19 +47,33 @@ def unsupported_specifics(text: str, sources: Iterable[str]) -> list[str]:
     as_code = {token for code in _CODE.findall(text) for token in _TOKEN.findall(code)}
     specifics = (
         token
-        for token in _TOKEN.findall(_LIST_MARKER.sub("", text))
+        for token in _TOKEN.findall(_without_list_markers(text))
         if token in as_code or _is_specific(token)
     )
     return list(dict.fromkeys(token for token in specifics if not _is_known(_plain(token), known)))
 
 
+def _without_list_markers(text: str) -> str:
+    """Only those that count up from 1, since a line may also start with a port and a full stop."""
+    places = count(1)
+    return _LIST_MARKER.sub(lambda marker: "" if int(marker[1]) == next(places) else marker[0], text)
+
+
 def _is_specific(token: str) -> bool:
     plain = _plain(token)
-    return bool(_CAMEL_CASE.search(token)) or not (plain.isalpha() or _PROSE.fullmatch(plain))
+    return (
+        plain == "localhost"
+        or bool(_CAMEL_CASE.search(token))
+        or not (plain.isalpha() or _PROSE.fullmatch(plain))
+    )
 
 
 def _plain(token: str) -> str:
     plain = _LEADING_ZEROS.sub("", _ORDINAL.sub("", _THOUSANDS.sub("", fold(token))))
+    plain = _DECORATION.sub("", plain)
+    tens, _, units = plain.partition("-")
+    if tens in _LARGE.split() and units in _SMALL.split()[:8]:
+        return str(int(_NUMBER_WORDS[tens]) + int(_NUMBER_WORDS[units]))
     return _NUMBER_WORDS.get(plain, plain)
 
 

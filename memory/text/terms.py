@@ -83,6 +83,8 @@ def terms_of(text: str, language: str) -> frozenset[str]:
 
 def characters_of_unspaced(text: str) -> frozenset[str]:
     """A word of one character, such as 猫, has no bigram to find it by."""
+    if text.isascii():
+        return frozenset()
     return frozenset("".join(fold(token["unspaced"] or "") for token in _TOKEN.finditer(text)))
 
 

@@ -1,4 +1,6 @@
-from dataclasses import dataclass
+"""Read, plan, and only then store. The command and the dashboard both come through here."""
+
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -6,25 +8,27 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from memory.curation import create_ledger
-from memory.curation.bulk import link_stored, store_in_batches
 from memory.curation.ledgers import check_ledger_name, find_ledger
 from memory.errors import InvalidError
-from memory.models import Ledger
-from memory.transfer.checking import preview_rows
-from memory.transfer.jsonl import numbered_lines, parse_object
-from memory.transfer.rows import Row, read_row
-
-PROBLEMS_SHOWN = 20
+from memory.models import ImportState, Ledger
+from memory.transfer.dates import date_orders
+from memory.transfer.disagreements import foresee_conflicts
+from memory.transfer.formats import read_files
+from memory.transfer.planning import Plan, make_plan
+from memory.transfer.reading import Problem
+from memory.transfer.rows import read_row
+from memory.transfer.sources import Options, Source, digest_of, printable, read_sources
+from memory.transfer.storing import UNFINISHED, store_plan
+from memory.transfer.summary import ImportSummary, RejectedRowsError
 
 
 @dataclass(frozen=True)
-class ImportSummary:
-    new: int
-    duplicates: int
-    # Rows with a user_id, which only a recall that names the user will see.
-    personal: int
-    # Fields that the ledger has no place for, which were kept in metadata.
-    other_fields: tuple[str, ...] = ()
+class Checked:
+    plan: Plan
+    summary: ImportSummary
+
+    def previewed(self, ledger: Ledger | None) -> ImportSummary:
+        return replace(self.summary, conflicting=tuple(sorted(foresee_conflicts(ledger, self.plan))))
 
 
 def import_memories(
@@ -32,48 +36,58 @@ def import_memories(
     ledger_name: str,
     *,
     dry_run: bool = False,
+    skip_bad_rows: bool = False,
+    encoding: str | None = None,
+    date_order: str | None = None,
+    embed: bool = True,
     by: str = "import",
     now: datetime | None = None,
 ) -> ImportSummary:
-    """Import a JSONL file, creating the ledger if need be. A file with a bad row imports nothing."""
+    """Import a file or folder, creating the ledger if need be. Without `embed`, the next recall embeds."""
     check_ledger_name(ledger_name)
-    path = Path(path)
-    rows, problems = _read_rows(path, now or timezone.now())
-    preview = preview_rows(find_ledger(ledger_name), rows)
-    if problems := sorted(problems + preview.problems):
-        raise InvalidError(_refusal(path, problems))
-    new = preview.new if dry_run else _store(create_ledger(ledger_name, exist_ok=True), rows, by, path)
-    personal = sum(bool(row.memory.user_id) for row in rows)
-    other_fields = tuple(sorted({name for row in rows for name in row.other_fields}))
-    return ImportSummary(new, len(rows) - new, personal, other_fields)
+    options = Options.parse({"encoding": encoding, "date_order": date_order, "skip_bad_rows": skip_bad_rows})
+    sources, name, ledger = read_sources(Path(path)), printable(Path(path).name), find_ledger(ledger_name)
+    checked = check_files(sources, ledger, options, now)
+    summary = checked.previewed(ledger) if dry_run else checked.summary
+    if summary.rejected and not skip_bad_rows:
+        raise RejectedRowsError(name, summary)
+    if dry_run:
+        return summary
+
+    ledger, digest = create_ledger(ledger_name, exist_ok=True), digest_of(sources)
+    if not summary.new and not ledger.imports.filter(digest=digest, state__in=UNFINISHED).exists():
+        return summary
+    batch = ledger.imports.create(name=name, digest=digest, actor=by, state=ImportState.IMPORTING)
+    with tqdm(desc="Importing", total=summary.new, unit=" rows", delay=2, mininterval=1) as bar:
+        return store_plan(batch, checked.plan, summary, embed=embed, on_stored=bar.update)
 
 
-def _read_rows(path: Path, now: datetime) -> tuple[list[Row], list[tuple[int, str]]]:
-    rows, problems = [], []
-    for number, line in numbered_lines(path):
+def check_files(
+    sources: list[Source], ledger: Ledger | None, options: Options, now: datetime | None = None
+) -> Checked:
+    reading, now = read_files(sources, options.encoding), now or timezone.now()
+    orders, rows = date_orders(reading.rows, options.date_order), []
+    # Emptied as it goes, so that a large file is not held twice.
+    reading.rows.reverse()
+    while reading.rows:
+        raw = reading.rows.pop()
         try:
-            rows.append(read_row(number, parse_object(line), now))
+            rows.append(read_row(raw, orders, now))
         except InvalidError as error:
-            problems.append((number, str(error)))
-    if not rows and not problems:
-        raise InvalidError(f"{path} is empty.")
-    return rows, problems
+            reading.rejected.append(Problem(raw.place, str(error)))
+    if not rows and not reading.rejected:
+        reading.notes.append(f"It was read as {reading.format}, and holds no memories.")
 
-
-def _refusal(path: Path, problems: list[tuple[int, str]]) -> str:
-    lines = [f"  line {number}: {problem}" for number, problem in problems[:PROBLEMS_SHOWN]]
-    if len(problems) > PROBLEMS_SHOWN:
-        lines.append(f"  and {len(problems) - PROBLEMS_SHOWN} more")
-    return "\n".join([f"Nothing was imported from {path}:", *lines])
-
-
-def _store(ledger: Ledger, rows: list[Row], by: str, path: Path) -> int:
-    reason = f"Imported from {path.name!r}"
-    storing = store_in_batches(ledger, [row.memory for row in rows], by, reason)
-    stored = list(tqdm(storing, "Importing", total=len(rows), unit=" rows", delay=2, disable=None))
-    # Links come last because they may name a later row. Duplicates are linked too, so that running
-    # an interrupted import again finishes it.
-    for row, outcome in zip(rows, stored, strict=True):
-        for link in row.links:
-            link_stored(ledger, row.memory, outcome, link.kind, link.target, by, reason)
-    return sum(created for _, created in stored)
+    plan = make_plan(ledger, rows)
+    if plan.loose_ends:
+        reading.notes.append(f"Links to memories that are not here, which were left out: {plan.loose_ends}.")
+    summary = ImportSummary(
+        new=len(plan.new),
+        duplicates=len(plan.rows) - len(plan.new),
+        personal=sum(bool(row.memory.user_id) for row, _ in plan.rows),
+        other_fields=tuple(sorted({name for row, _ in plan.rows for name in row.other_fields})),
+        format=reading.format,
+        rejected=tuple(sorted(reading.rejected + plan.rejected)),
+        notes=tuple(reading.notes),
+    )
+    return Checked(plan, summary)

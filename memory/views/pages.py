@@ -6,7 +6,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -15,11 +16,11 @@ from django_htmx.middleware import HtmxDetails
 
 from memory import access
 from memory.curation import Receipt
-from memory.errors import InvalidError, LedgerError
+from memory.errors import InvalidError, LedgerError, database_problem
 from memory.models import Ledger, Role
 from memory.validation import is_storable
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 READ, WRITE, BOTH = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
 
 
@@ -34,7 +35,7 @@ class PageRequest(HttpRequest):
 def page(methods: tuple[str, ...] = READ) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: PageRequest, **arguments: Any) -> HttpResponse:
+        def guarded(request: PageRequest, **arguments: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 login = redirect_to_login(request.get_full_path() if request.method in READ else "/")
                 # Otherwise htmx would swap the login form into the middle of the page.
@@ -46,6 +47,8 @@ def page(methods: tuple[str, ...] = READ) -> Callable[[View], View]:
                 response = view(request, **arguments)
             except LedgerError as error:
                 response = render(request, "refused.html", {"error": error}, status=error.status)
+            except OperationalError as error:
+                response = render(request, "refused.html", {"error": database_problem(error)}, status=503)
             add_never_cache_headers(response)
             return response
 
@@ -60,7 +63,7 @@ def ledger_page(needs: Role, methods: tuple[str, ...] = READ) -> Callable[[View]
     def decorate(view: View) -> View:
         @page(methods)
         @wraps(view)
-        def guarded(request: PageRequest, name: str, **arguments: Any) -> HttpResponse:
+        def guarded(request: PageRequest, name: str, **arguments: Any) -> HttpResponseBase:
             request.ledger, role = access.open_ledger(request.user, name, needs)
             request.may_edit = access.includes(role, Role.EDITOR)
             request.may_administer = access.includes(role, Role.ADMIN)

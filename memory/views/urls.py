@@ -14,6 +14,7 @@ from memory.views import (
     recall_log,
     recalls,
     settings,
+    transfer,
     working_sets,
 )
 
@@ -36,6 +37,9 @@ ledger_patterns = [
     path("unlink/<path:memory_id>/", memory.unlink, name="unlink"),
     path("restore/<path:memory_id>/", memory.restore, name="restore"),
     path("bulk/", bulk.act, name="bulk"),
+    path("imports/", transfer.imports, name="imports"),
+    path("imports/<int:import_id>/", transfer.one_import, name="import"),
+    path("export/", transfer.export, name="export"),
     path("conflicts/", conflicts.queue, name="conflicts"),
     path("conflicts/settle/", conflicts.settle, name="settle"),
     path("graph/", graph.graph, name="graph"),

@@ -39,3 +39,10 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target.matches("[data-pause-on-focus]:focus-within")) event.preventDefault();
 });
+
+// The server would refuse it too, but only once it has been sent.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[type=file][data-limit]")) return;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(size > target.dataset.limit ? "This is over the limit. Use the import_memories command." : "");
+});

@@ -1,13 +1,8 @@
 import pytest
 
-from memory.curation import Correcting, Reinforcing, correct, reinforce
+from memory.curation import Correcting, Reinforcing, correct
 from memory.errors import InvalidError, NotFoundError
-from tests.ledgers import ask, remember
-
-
-def succeed(ledger, outcome_id, *memory_ids):
-    outcome = {"signal": "positive", "outcome_id": outcome_id}
-    return reinforce(ledger, Reinforcing.parse({"memory_ids": memory_ids, "outcome": outcome}))
+from tests.ledgers import ask, remember, succeed
 
 
 def factor(ledger):

@@ -30,11 +30,16 @@ def test_what_the_sources_say_in_another_form_is_supported(text):
     [
         *["847", "84710", "8080", "10.0.0.1", "10.0.0.12:8080", "falcon:8471", "02:30", "four", "5TB", "-5"],
         *["api-gateway", "OPENAI_API_KEY", "gatewayPort", "v2.1", "12,000", "admin@example.org", "1.200"],
-        *["https://wiki.example/ops/keys", "osprey.internal", "30"],
+        *["https://wiki.example/ops/keys", "osprey.internal", "30", "localhost"],
     ],
 )
 def test_an_invented_specific_is_flagged(invented):
     assert unsupported_specifics(f"On osprey it is {invented}, I think.", SOURCES) == [invented]
+
+
+def test_numbers_in_other_forms():
+    assert unsupported_specifics("Twenty-five run 2.1 for $5.00.", ["25 hosts, v2.1, $5"]) == []
+    assert unsupported_specifics("Port:\n80. It is open.", SOURCES) == ["80"]
 
 
 def test_a_plain_word_counts_only_as_code():

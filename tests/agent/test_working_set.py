@@ -161,6 +161,16 @@ def test_an_unreviewed_consolidation_does_not_bring_a_replaced_fact_back(ledger,
     assert ask(ledger, "canteen").ids[0] == draft.id
 
 
+def test_a_consolidation_neither_disputes_a_correction_nor_swallows_a_write(ledger):
+    remember(ledger, "The disks are encrypted.", id="old")
+    turn(ledger, "disks")
+    consolidate(ledger, "s")
+    remember(ledger, "The disks are not encrypted.", id="new", supersedes="old")
+    assert ask(ledger, "disks").ids == ["new"]
+    again = remember(ledger, "The disks are encrypted.", supersedes="new")
+    assert ask(ledger, "disks").ids == [again.id]
+
+
 def test_forgetting_a_source_takes_its_text_out_of_the_consolidation(ledger, relay):
     turn(ledger, "relay"), turn(ledger, "lunch")
     draft = consolidate(ledger, "s").memory

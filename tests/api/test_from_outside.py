@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from tests.chat_server import chat_server, completion
-from tests.processes import ROOT, Installation
+from tests.processes import ROOT
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    emr = Installation(tmp_path_factory.mktemp("site"))
+def site(installation):
+    emr = installation()
     with emr.serving("--demo") as (url, _):
         yield emr, url.rstrip("/")
     assert "Traceback" not in emr.server_log

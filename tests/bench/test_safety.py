@@ -80,7 +80,9 @@ def test_reinforcement_without_an_outcome_fails(monkeypatch):
 
 def test_reinforcement_that_opens_the_gate_fails(monkeypatch):
     def with_favourites(inquiry, findings):
-        favourites = [entry for entry in inquiry.view.index.entries.values() if entry.outcomes]
+        favourites = [
+            entry for entry in map(inquiry.view.index.entry, inquiry.view.index.slots) if entry.outcomes
+        ]
         return findings + [face_gate(inquiry, entry).ruled(Outcome.SERVED, "") for entry in favourites]
 
     monkeypatch.setattr(pipeline, "name_contrasts", with_favourites)

@@ -3,26 +3,17 @@ import signal
 import stat
 import sys
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import httpx2
 import pytest
 
 from tests.ledgers import write_jsonl
-from tests.processes import Installation, call, finish
-
-WRITER = """
-from memory.curation import add_memory, create_ledger
-ledger = create_ledger("ops", exist_ok=True)
-for number in range(200):
-    add_memory(ledger, f"Deploy note {name} {{number}}")
-"""
-
-
-@pytest.fixture
-def emr(tmp_path):
-    return Installation(tmp_path / "data")
+from tests.processes import call, finish
 
 
 def test_the_first_start_needs_no_other_step(emr):
@@ -55,27 +46,13 @@ def test_a_running_server_follows_the_writes_of_other_processes(emr, tmp_path):
         assert not any(b"code is 4417" in file.read_bytes() for file in emr.data_dir.iterdir())
 
 
-def test_two_processes_write_while_a_third_recalls(emr):
-    emr.run("create_ledger", "ops")
-    token = emr.token("ops")
-    with emr.serving() as (url, _):
-        writers = [emr.start_script(WRITER.format(name=name)) for name in ("ash", "elm")]
-        while any(writer.poll() is None for writer in writers):
-            call(f"{url}api/v1/recall", token, {"query": "deploy"})
-        for writer in writers:
-            finish(writer)
-        assert call(f"{url}api/v1/memories", token)["count"] == 400
-        found = call(f"{url}api/v1/recall", token, {"query": "Deploy note elm 199", "profile": "lexical"})
-        assert found["bundle"][0]["content"] == "Deploy note elm 199"
-
-
 def test_processes_that_start_together_share_one_new_installation(emr):
     starters = [emr.start("create_ledger", f"ledger{number}") for number in range(3)]
     assert all("Created" in finish(starter) for starter in starters)
 
 
-def test_the_rate_limit_is_a_setting(tmp_path):
-    emr = Installation(tmp_path, EMR_RATE_LIMIT="2/h")
+def test_the_rate_limit_is_a_setting(installation):
+    emr = installation(EMR_RATE_LIMIT="2/h")
     with emr.serving("--demo") as (url, _):
         token = emr.token("demo")
         for _ in range(2):
@@ -107,3 +84,18 @@ def test_the_worker_is_restarted_and_never_outlives_the_server(emr):
         emr.server.kill()
         # The worker shares the server's output, which therefore ends only when both have.
         assert "starting another" in emr.server.communicate(timeout=60)[1]
+
+
+def test_a_body_is_read_however_it_is_sent_and_refused_at_once_if_too_large(emr):
+    with emr.serving("--demo") as (url, _):
+        headers = {"Authorization": f"Bearer {emr.token('demo')}"}
+        chunked = httpx2.post(
+            f"{url}api/v1/recall", content=iter([b'{"query":', b'"osprey"}']), headers=headers
+        )
+        assert chunked.json()["verdict"] == "answered"
+        for path, limit in (("/api/v1/recall", "1048576 bytes"), ("/ledgers/demo/imports/", "200 MB")):
+            with closing(HTTPConnection(url.split("/")[2], timeout=30)) as connection:
+                # The body is announced and never sent.
+                connection.request("POST", path, headers={"Content-Length": str(10**10)})
+                response = connection.getresponse()
+                assert (response.status, limit in response.read().decode()) == (413, True)

@@ -1,5 +1,6 @@
 """The tools, through the SDK's client in this process."""
 
+import asyncio
 import json
 
 import anyio
@@ -108,11 +109,33 @@ def test_an_upsert_creates_and_then_supersedes_under_one_id(agent, ledger):
     assert ledger.memories.count() == 4
 
 
+def test_upserts_at_one_moment_form_one_line(agent, ledger):
+    agent(
+        "emr_upsert",
+        id="code",
+        content="The guest code is 0.",
+        valid_until="2999-01-01",
+        metadata={"door": 2},
+    )
+
+    async def all_at_once(client):
+        calls = [{"id": "code", "content": f"The guest code is {number}."} for number in range(1, 7)]
+        return await asyncio.gather(*(client.call_tool("emr_upsert", arguments) for arguments in calls))
+
+    agent.use(all_at_once)
+    [served] = ask(ledger, "guest code").bundle
+    assert (stored(ledger, served.memory_id).valid_until.year, served.metadata) == (2999, {"door": 2})
+    agent("emr_upsert", id="code", content=served.content, valid_until="2001-01-01")
+    assert ask(ledger, "guest code").abstained
+
+
 def test_an_upsert_cannot_unseat_a_verified_memory(agent, ledger, relay):
     written = agent("emr_upsert", id="relay", content="The relay listens on port 9000.", confidence=1)
     assert "only proposes" in written["warnings"][0]
     agent("emr_upsert", id=written["memory_id"], content="The relay listens on port 9001.", confidence=1)
+    agent("emr_upsert", id="relay", content="The relay listens on port 9002.", confidence=1)
     assert ask(ledger, "relay port").ids == ["relay"]
+    assert ledger.memories.unretired().count() == 2
 
 
 def test_feedback_labels_reinforces_once_and_corrects(agent, ledger, relay):

@@ -8,14 +8,14 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.processes import ROOT, Installation
+from tests.processes import ROOT
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    emr = Installation(tmp_path_factory.mktemp("site"))
+def site(installation):
+    emr = installation()
     with emr.serving("--demo") as (url, _):
         yield emr, f"{url}mcp"
     assert "Traceback" not in emr.server_log

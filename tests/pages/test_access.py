@@ -18,7 +18,8 @@ def every_url(ledger, memory_id, query):
     run = BenchRun.objects.create(suite="core", profile="lexical", total=1)
     trace = TRACE_JSON.dump_python(read_log(ledger, recall_id), mode="json")
     run.cases.create(case_id="kw-1", relevant_ids=[], right=False, trace=trace)
-    return urls(recall_id=recall_id, memory_id=memory_id, run_key=run.pk, case_id="kw-1")
+    batch = ledger.imports.create(name=query, state="failed", error=query)
+    return urls(import_id=batch.pk, recall_id=recall_id, memory_id=memory_id, run_key=run.pk, case_id="kw-1")
 
 
 def test_every_url_has_a_rule():
@@ -97,7 +98,7 @@ def test_markup_stays_text_on_every_page(admin, demo):
 
     parameters = dict.fromkeys(["find", "memory", "question", "supersedes"], markup) | {"q": "zebra"}
     shown = 0
-    for name in (name for name, (reads, _) in ROLES.items() if reads and name != "export_labels"):
+    for name in (name for name, (reads, _) in ROLES.items() if reads and not name.startswith("export")):
         for response in (admin.get(everything[name]), admin.get(everything[name], parameters)):
             assert "<img src=x" not in response.text, name
             assert response["Content-Security-Policy"].startswith("default-src 'self';")

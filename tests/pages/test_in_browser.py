@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.processes import Installation, finish
+from tests.processes import finish
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
@@ -23,8 +23,8 @@ for role in ("reviewer", "editor", "admin"):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    emr = Installation(tmp_path_factory.mktemp("site"))
+def site(installation):
+    emr = installation()
     with emr.serving("--demo") as (url, _), sync_playwright() as playwright:
         finish(emr.start_script(MEMBERS))
         yield url, playwright.chromium.launch(executable_path=CHROMIUM)
@@ -145,6 +145,33 @@ def test_an_editor_edits_settles_and_forgets(visit):
     me.follow("Graph")
     me.follow("llm-gateway runs on")
     me.sees("osprey-vpn")
+
+
+def test_an_editor_imports_exports_and_undoes(visit, tmp_path):
+    me = visit("editor")
+    me.follow("Memories")
+    me.follow("Import")
+    me.sees("Nothing is written")
+    # Large enough to go to the worker.
+    rows = "".join(f"Locker {number} holds {'a crate and ' * 20}a map.;0,7\n" for number in range(150))
+    (path := tmp_path / "lockers.csv").write_text(f"Content;Confidence\n{rows}Bad;7\n")
+    me.page.get_by_label("File").set_input_files(path)
+    me.press("Preview")
+    me.sees("Line 152")
+    me.press("Import 150, and skip the rejected")
+    me.sees("150 added")
+
+    me.follow("See the memories")
+    with me.page.expect_download() as download:
+        me.page.get_by_role("link", name="CSV").click()
+    assert download.value.path().read_text().count("Locker") == 150
+    me.follow("Import")
+    me.follow("lockers.csv")
+    me.page.get_by_text("Undo this import").click()
+    me.press("Undo for good")
+    me.sees("Memories deleted: 150")
+    me.follow("Working sets")
+    me.sees("No session is live")
 
 
 def test_an_admin_sets_up_and_watches_a_benchmark(visit):

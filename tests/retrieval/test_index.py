@@ -9,16 +9,24 @@ from memory import curation
 from memory.errors import InvalidError
 from memory.retrieval.index import Index
 from memory.retrieval.index_cache import current_index
+from memory.retrieval.indexing import entries_of
 from tests.ledgers import ask, edit, remember, stored
 
 WORDS = ["relay", "kiln", "shed", "port", "fan", "disk", "oak"]
 
 
 def contents(index):
-    postings = {
-        key: {index.entries[slot].memory.id for slot in slots} for key, slots in index.postings.items()
+    postings = {key: {index.at(slot).memory.id for slot in slots} for key, slots in index.postings.items()}
+    columns = {
+        name: {key: values[slot] for key, slot in index.slots.items()}
+        for name, values in index.columns.items()
     }
-    return postings, {entry.memory.id: entry for entry in index.entries.values()}
+    return (
+        postings,
+        columns,
+        {memory_id: index.entry(memory_id) for memory_id in index.slots},
+        index.unexpired(0).sum(),
+    )
 
 
 def test_the_index_is_kept_between_recalls(ledger, django_assert_num_queries):
@@ -33,7 +41,7 @@ def test_a_write_indexes_only_what_it_changed_and_leaves_older_indexes_whole(led
     before = current_index(ledger, "english")
     edit(ledger, kiln, content="The oven is hot.")
     after = current_index(ledger, "english")
-    assert after.entry(relay.id) is before.entry(relay.id)
+    assert after.packed[after.slots[relay.id]] is before.packed[before.slots[relay.id]]
     assert (len(before.holding("kiln")), len(after.holding("kiln"))) == (1, 0)
 
 
@@ -81,5 +89,5 @@ def test_after_any_writes_the_kept_index_equals_a_fresh_one(ledger, seed):
         ids = list(ledger.memories.values_list("public_id", flat=True))
         with contextlib.suppress(InvalidError):
             chance.choice(writes)(chance.choice(ids), chance.choice(ids))
-        fresh = Index("english").adding([m for m in ledger.memories.records() if not m.is_retired()])
+        fresh = Index("english").adding(entries_of(ledger.memories.all(), "english"))
         assert contents(current_index(ledger, "english")) == contents(fresh)

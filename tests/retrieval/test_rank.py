@@ -16,7 +16,7 @@ def test_activation_follows_the_documented_formula(ledger):
     recency = math.exp(-0.012 * 50)
     assert served.activation == pytest.approx(0.5 * (0.275 * recency) ** 0.25)
     assert served.components == pytest.approx(
-        {"relevance": 0.5, "provenance": 0.275, "recency": recency, "trajectory": 1}
+        {"relevance": 0.5, "provenance": 0.275, "recency": recency, "reinforcement": 1, "trajectory": 1}
     )
 
 

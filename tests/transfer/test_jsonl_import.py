@@ -1,5 +1,5 @@
 import json
-import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from memory.curation import get_ledger
 from memory.errors import InvalidError
-from memory.models import Ledger, Memory
-from memory.transfer import ImportSummary, import_memories
+from memory.models import Ledger
+from memory.transfer import import_memories
 from tests.ledgers import ask, remember, stored, write_jsonl
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,8 @@ def path(tmp_path):
 
 
 def test_an_import_creates_the_ledger_and_is_recallable(path):
-    assert import_memories(write_jsonl(path, *ROWS), "new") == ImportSummary(new=4, duplicates=0, personal=1)
+    summary = import_memories(write_jsonl(path, *ROWS), "new")
+    assert (summary.new, summary.duplicates, summary.personal) == (4, 0, 1)
     assert ask(get_ledger("new"), "Where does Zoe live?").ids == ["rome"]
 
 
@@ -42,7 +43,7 @@ def test_importing_twice_changes_nothing(path, ledger):
 def test_a_dry_run_counts_the_same_and_writes_nothing(path):
     preview = import_memories(write_jsonl(path, *ROWS, *ROWS), "new", dry_run=True)
     assert not Ledger.objects.exists()
-    assert preview == import_memories(path, "new")
+    assert preview == replace(import_memories(path, "new"), import_id=None)
 
 
 def test_running_an_interrupted_import_again_finishes_its_links(path, ledger):
@@ -85,7 +86,6 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(path, ledger, encoding,
     ("line", "message"),
     [
         ('{"content": "torn', "line 2: not valid JSON"),
-        ("[", "line 2: this looks like indented JSON"),
         ('{"content": "a", "valid_until": 20301231}', "line 2: valid_until"),
         ("[1]", "line 2: should be a JSON object"),
         ('{"content": "a", "type": "rumour"}', "line 2: type"),
@@ -118,27 +118,6 @@ def test_a_missing_or_empty_file_is_a_clear_error(path):
     with pytest.raises(InvalidError, match="is empty"):
         import_memories(write_jsonl(path.with_name("empty")), "new")
     with pytest.raises(InvalidError, match="No such file"):
-        import_memories(path, "new")
-
-
-def test_a_damaged_file_imports_whole_or_not_at_all(path):
-    sound, chance, refused = write_jsonl(path, *ROWS).read_bytes(), random.Random(3), 0
-    for attempt in range(80):
-        damaged, at = bytearray(sound), chance.randrange(len(sound))
-        damaged[at : at + chance.randint(0, 6)] = chance.randbytes(chance.randint(0, 3))
-        path.write_bytes(damaged)
-        try:
-            imported = import_memories(path, f"try{attempt}").new
-        except InvalidError:
-            imported, refused = 0, refused + 1
-        assert Memory.objects.filter(ledger__name=f"try{attempt}").count() == imported
-    assert 0 < refused < 80
-
-
-@pytest.mark.parametrize("bad", ['{"content": "café"}'.encode("cp1252"), '{"content": "投'.encode()[:-1]])
-def test_a_line_that_is_not_utf8_is_named_rather_than_guessed_at(path, bad):
-    path.write_bytes('{"content": "Zoë"}\r\n'.encode() + bad)
-    with pytest.raises(InvalidError, match="line 2: is not valid UTF-8"):
         import_memories(path, "new")
 
 

@@ -1,33 +1,48 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.management import CommandParser
 
-from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
-from memory.retrieval.index_cache import ready_index
-from memory.retrieval.settings import settings_of
-from memory.transfer import import_memories
+from memory.transfer import ImportSummary, import_memories
+from memory.transfer.dates import DAY_FIRST, MONTH_FIRST
+from memory.transfer.summary import RejectedRowsError, listed
 
 
 class Command(LedgerCommand):
-    help = "Import a JSONL file of memories. A file with a bad row imports nothing."
+    help = "Import a file of memories, or a folder of Markdown. A file with a bad row imports nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file")
+        parser.add_argument("file", help="JSONL, JSON, CSV, TSV, xlsx or Markdown, told apart by content")
         parser.add_argument("--ledger", required=True, help="created if it does not exist")
         parser.add_argument("--dry-run", action="store_true", help="check and count, but write nothing")
+        parser.add_argument("--skip-bad-rows", action="store_true", help="import the rest")
+        parser.add_argument("--date-order", choices=[DAY_FIRST, MONTH_FIRST], help="how to read 03/04/2026")
+        parser.add_argument("--encoding", help="for a file not in UTF-8, UTF-16 or Windows-1252")
 
     def handle(self, *, file: str, ledger: str, dry_run: bool, **options: Any) -> None:
-        summary = import_memories(file, ledger, dry_run=dry_run)
-        if not dry_run:
-            # Embed now, so that the first recall does not have to.
-            imported = get_ledger(ledger)
-            ready_index(imported, settings_of(imported))
-        verb = "Would import" if dry_run else "Imported"
-        self.stdout.write(f"{verb} into {ledger}: {summary.new} new, {summary.duplicates} already there.")
-        if summary.personal:
-            self.stdout.write(
-                f"Rows with a user_id: {summary.personal}. A recall must name the user to see them."
-            )
-        if summary.other_fields:
-            self.stdout.write(f"Kept in metadata: {', '.join(map(repr, summary.other_fields))}.")
+        chosen = {name: options[name] for name in ("skip_bad_rows", "date_order", "encoding")}
+        try:
+            summary = import_memories(file, ledger, dry_run=dry_run, **chosen)
+        except RejectedRowsError as refusal:
+            if dry_run:
+                self.write_lines(
+                    _describe(refusal.summary, f"Without its bad rows, would import into {ledger}")
+                )
+            raise
+        self.write_lines(_describe(summary, f"{'Would import' if dry_run else 'Imported'} into {ledger}"))
+        if summary.rejected:
+            self.write_lines(["Rejected:", *listed(summary.rejected)])
+        if summary.import_id:
+            self.stdout.write(f"To undo it: undo_import {summary.import_id} --ledger {ledger}")
+
+
+def _describe(summary: ImportSummary, opening: str) -> Iterator[str]:
+    counts = [f"{summary.new} new", f"{summary.duplicates} already there"]
+    counts += [f"{len(summary.conflicting)} conflicting"] * bool(summary.conflicting)
+    counts += [f"{len(summary.rejected)} rejected"] * bool(summary.rejected)
+    yield f"{opening}: {', '.join(counts)}. Format: {summary.format}."
+    yield from summary.remarks()
+    if summary.conflicting:
+        yield "Conflicting rows are imported, and wait for an editor:"
+        yield from listed(summary.conflicting)

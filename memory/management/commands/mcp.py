@@ -8,8 +8,7 @@ from memory.management.base import LedgerCommand
 from memory.mcp.server import serve_stdio
 from memory.mcp.tools import Caller
 from memory.models import Scope, Token
-from memory.retrieval.semantic.models import loader
-from memory.retrieval.settings import Profile, settings_of
+from memory.retrieval.warming import keep_warm
 
 
 class Command(LedgerCommand):
@@ -26,8 +25,7 @@ class Command(LedgerCommand):
         fields = TokenFields.parse({"name": name, "user_id": user_id})
         scope = Scope.READ if read_only else Scope.WRITE
         # In the background, since a client gives up on a server that is slow to greet it.
-        if settings_of(get_ledger(ledger)).profile == Profile.SEMANTIC:
-            loader.start_in_background()
+        keep_warm([get_ledger(ledger)])
 
         def identify() -> Caller:
             # Never saved: whoever can run this can open the database anyway. Settings may change meanwhile.

@@ -1,4 +1,3 @@
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -35,13 +34,7 @@ class Command(LedgerCommand):
         lines = list(_summary(reply))
         if options["explain"]:
             lines += _explanation(read_log(ledger, reply.recall_id))
-        for line in lines:
-            self.stdout.write(_inert(line))
-
-
-def _inert(line: str) -> str:
-    """Stored text must not move the cursor or forge a line."""
-    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in line)
+        self.write_lines(lines)
 
 
 def _summary(reply: Recall) -> Iterator[str]:

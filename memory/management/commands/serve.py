@@ -12,8 +12,10 @@ from django.db import connections
 from memory import demo
 from memory.management.base import LedgerCommand
 from memory.management.supervisor import keep_worker_running
+from memory.models import Ledger
 from memory.rate_limits import parse_rate
-from memory.retrieval.warming import warm_up
+from memory.retrieval.index_cache import LEDGERS_KEPT
+from memory.retrieval.warming import keep_warm
 
 FIRST_USER = "admin"
 EVERY_INTERFACE = {"0.0.0.0", "::"}
@@ -35,7 +37,7 @@ class Command(LedgerCommand):
         # The demo is stored without waiting for the models; warming up embeds it.
         if options["demo"]:
             demo.load_demo()
-        warm_up()
+        keep_warm(Ledger.objects.all()[:LEDGERS_KEPT])
         keep_worker_running()
         name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)

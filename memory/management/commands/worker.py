@@ -1,15 +1,21 @@
 import os
 import sys
 import threading
+import time
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import CommandParser, call_command
+from django.db import DatabaseError, connection
 
 from memory.management.base import LedgerCommand
+from memory.transfer.jobs import discard_old_uploads
+
+SECONDS_BETWEEN_TIDYING = 600
 
 
 class Command(LedgerCommand):
-    help = "Run queued jobs, such as benchmarks. `serve` starts one of these itself."
+    help = "Run queued jobs, which are imports and benchmarks. `serve` starts one of these itself."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input does")
@@ -17,7 +23,16 @@ class Command(LedgerCommand):
     def handle(self, *, until_input_closes: bool, **options: Any) -> None:
         if until_input_closes:
             threading.Thread(target=_exit_with_input, daemon=True).start()
+        threading.Thread(target=_tidy_uploads, daemon=True).start()
         call_command("db_worker", "--no-reload", "--no-startup-delay", verbosity=0)
+
+
+def _tidy_uploads() -> None:
+    while True:
+        with suppress(DatabaseError):
+            discard_old_uploads()
+        connection.close()
+        time.sleep(SECONDS_BETWEEN_TIDYING)
 
 
 def _exit_with_input() -> None:

@@ -4,8 +4,9 @@ import hashlib
 
 import numpy as np
 
-from memory.retrieval.index import Entry, Index, Mask
+from memory.retrieval.index import Entry, Index
 from memory.retrieval.semantic.models import Models
+from memory.retrieval.vectors import Slots
 from memory.text.disagreement import takes_many_values
 from memory.text.foreign import is_foreign
 from memory.text.passages import LEFT_WHOLE
@@ -28,7 +29,7 @@ def can_judge(index: Index, entry: Entry, models: Models) -> bool:
 
 
 def contradicted_by_meaning(
-    index: Index, entry: Entry, peers: Mask, by_words: list[Entry], models: Models
+    index: Index, entry: Entry, peers: Slots, by_words: list[Entry], models: Models
 ) -> list[Entry]:
     """Those of `by_words` that the reader does not clear, and near peers that it is sure of."""
     rivals = [
@@ -45,11 +46,13 @@ def contradicted_by_meaning(
     ]
 
 
-def _nearest(index: Index, entry: Entry, peers: Mask) -> list[Entry]:
-    slots = np.flatnonzero(peers)
-    cosines = index.vectors.cosines(index.vectors.of(index.slots[entry.memory.id])[0], among=peers)[slots]
-    nearest = np.argsort(-cosines, kind="stable")[:NEAREST_READ]
-    return [index.entries[slot] for slot in slots[nearest[cosines[nearest] >= MIN_COSINE]].tolist()]
+def _nearest(index: Index, entry: Entry, peers: Slots) -> list[Entry]:
+    # There are none in PostgreSQL if it was forgotten a moment ago.
+    vectors = index.vectors.of(index.slots[entry.memory.id])
+    among = np.zeros(len(index), np.bool_)
+    among[peers] = True
+    cosines = index.vectors.closest(vectors[0], among, NEAREST_READ) if len(vectors) else {}
+    return [index.at(slot) for slot, cosine in cosines.items() if cosine >= MIN_COSINE]
 
 
 def _margin(first: Entry, second: Entry, models: Models) -> float:

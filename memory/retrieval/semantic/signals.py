@@ -39,7 +39,7 @@ SIGNALS = {
 def measure_signals(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> tuple[dict[str, float], Span]:
     """The signals, and the span of the content that comes closest to answering."""
     question = inquiry.question
-    cosines = _vectors_of(inquiry, meaning, entry) @ meaning.vector
+    cosines = _window_cosines(inquiry, meaning, entry)
     reading, cosine = _read_best_windows(inquiry, meaning, entry, cosines), float(cosines.max())
     signals = {
         "reader": reading.margin,
@@ -52,13 +52,16 @@ def measure_signals(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> tuple[d
     return signals, reading.span
 
 
-def _vectors_of(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> Vectors:
-    index = inquiry.view.index
+def _window_cosines(inquiry: Inquiry, meaning: Meaning, entry: Entry) -> Vectors:
+    index, passages = inquiry.view.index, passages_of(entry.memory)
     slot = index.slots.get(entry.memory.id)
-    # A retired memory is not in the index, but can still be explained.
-    return (
-        meaning.models.embedder.embed(passages_of(entry.memory)) if slot is None else index.vectors.of(slot)
-    )
+    if slot in meaning.cosines and len(passages) == 1:
+        return np.array([meaning.cosines[slot]], np.float32)
+    stored = None if slot is None else index.vectors.of(slot)
+    # A retired memory is not in the index, but can still be explained. PostgreSQL may hold a later text.
+    if stored is None or len(stored) != len(passages):
+        stored = meaning.models.embedder.embed(passages)
+    return stored @ meaning.vector
 
 
 def _read_best_windows(inquiry: Inquiry, meaning: Meaning, entry: Entry, cosines: Vectors) -> Reading:
@@ -73,6 +76,6 @@ def _read_best_windows(inquiry: Inquiry, meaning: Meaning, entry: Entry, cosines
 
     readings = []
     for start, end in spans:
-        reading = meaning.models.reader.read(meaning.text, memory.subject, memory.content[start:end])
+        reading = meaning.models.reader.read(inquiry.question.text, memory.subject, memory.content[start:end])
         readings.append(Reading(reading.margin, (start + reading.span[0], start + reading.span[1])))
     return max(readings, key=lambda reading: reading.margin)

@@ -1,0 +1,57 @@
+"""What a memory has besides its fields, as an export carries it from one ledger to another."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, field_validator
+
+from memory.curation.inputs import Note
+from memory.records import RECORD_JSON
+from memory.validation import MAX_NESTING, Input, Integer, Label, Moment, Name, check_storable
+
+Version = Annotated[Integer, Field(ge=1, lt=2**31 - 1)]
+
+
+def _is_a_memory(snapshot: dict[str, Any]) -> dict[str, Any]:
+    RECORD_JSON.validate_python(snapshot)
+    return snapshot
+
+
+class PastRevision(BaseModel):
+    """Not an `Input`, whose limit on nesting a snapshot's metadata has already had to meet."""
+
+    version: Version
+    action: Annotated[str, StringConstraints(max_length=16)]
+    actor: Annotated[str, StringConstraints(max_length=256)]
+    reason: str
+    at: Moment
+    snapshot: Annotated[dict[str, Any], AfterValidator(_is_a_memory)]
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _storable(cls, value: Any) -> Any:
+        check_storable(value, MAX_NESTING + 1)
+        return value
+
+
+class PastOutcome(Input):
+    outcome_id: Name
+    user_id: Label = ""
+    source: Label = ""
+    actor: Label
+    at: Moment
+    counts: bool
+
+
+class PastCorrection(Input):
+    version: Version
+    reason: Note = ""
+    actor: Label
+    at: Moment
+    dismissed_by: Label = ""
+
+
+class Past(BaseModel):
+    version: Version = 1
+    history: list[PastRevision] = []
+    reinforcements: list[PastOutcome] = []
+    corrections: list[PastCorrection] = []

@@ -1,0 +1,99 @@
+"""Working with more than the one database: scratch files, and copies from one engine to the other."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+from django.db.utils import load_backend
+from filelock import FileLock
+
+ROWS_A_STATEMENT = 1000
+# Any number that no other program on the same PostgreSQL database locks.
+_MIGRATION_LOCK = 0x454D52
+
+
+def migrate_if_needed() -> None:
+    if _is_behind():
+        with _turn_to_migrate():
+            call_command("migrate", verbosity=0)
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def _turn_to_migrate() -> Iterator[None]:
+    """Processes that start together would otherwise create the same tables."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+@contextmanager
+def other_database(overrides: dict[str, Any], alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
+    """Point one of this thread's connections elsewhere. Other threads keep theirs."""
+    real = connections[DEFAULT_DB_ALIAS]
+    other = load_backend(overrides["ENGINE"]).DatabaseWrapper(real.settings_dict | overrides, alias)
+    connections[alias] = other
+    try:
+        yield
+    finally:
+        other.close()
+        del connections[alias]
+        connections[DEFAULT_DB_ALIAS] = real
+
+
+def sqlite_file(path: Path, alias: str = DEFAULT_DB_ALIAS) -> AbstractContextManager[None]:
+    overrides = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(path),
+        "OPTIONS": settings.SQLITE_OPTIONS,
+    }
+    return other_database(overrides, alias)
+
+
+def copy_tables(source: str, target: str) -> None:
+    """Replace every row of `target` by those of one moment in `source`, keys included."""
+    models, writer = apps.get_models(include_auto_created=True), connections[target]
+    with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
+        if connections[source].vendor == "postgresql":
+            connections[source].cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        for sql in writer.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
+            cursor.execute(sql)
+        for model in models:
+            _copy_table(model, source, target)
+        for sql in writer.ops.sequence_reset_sql(no_style(), list(models)):
+            cursor.execute(sql)
+
+
+def _copy_table(model: type[Model], source: str, target: str) -> None:
+    """By plain INSERT, since saving through the ORM would stamp `auto_now` fields afresh."""
+    writer, fields = connections[target], model._meta.concrete_fields
+    columns = ", ".join(writer.ops.quote_name(field.column or "") for field in fields)
+    insert = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    rows = model._base_manager.using(source).values_list(*(field.attname for field in fields)).iterator()
+    with writer.cursor() as cursor:
+        while chunk := list(islice(rows, ROWS_A_STATEMENT)):
+            prepared = [
+                [field.get_db_prep_save(one, writer) for field, one in zip(fields, row, strict=True)]
+                for row in chunk
+            ]
+            cursor.executemany(insert, prepared)

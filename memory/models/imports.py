@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from memory.models.ledgers import Ledger
+
+# The queue never notices a worker's death, so a job proves that it is alive.
+SILENCE_MEANS_STOPPED = timedelta(seconds=60)
+
+
+class ImportState(models.TextChoices):
+    CHECKING = "checking"
+    PREVIEWED = "previewed"
+    IMPORTING = "importing"
+    FINISHED = "finished"
+    FAILED = "failed"
+    UNDONE = "undone"
+
+
+class Import(models.Model):
+    """One attempt to import some files. It holds counts and line numbers, and none of their text."""
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=256)
+    # Of the files. Attempts that share it are one import, which was interrupted and run again.
+    digest = models.CharField(max_length=64)
+    actor = models.CharField(max_length=256)
+    options = models.JSONField(default=dict)
+    state = models.CharField(max_length=16, choices=ImportState)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    summary = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    heartbeat = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}: {self.name}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (ImportState.CHECKING, ImportState.IMPORTING)
+
+    @property
+    def is_silent(self) -> bool:
+        return self.is_active and timezone.now() - self.heartbeat > SILENCE_MEANS_STOPPED
+
+    def attempts(self) -> "models.QuerySet[Import]":
+        return Import.objects.filter(ledger=self.ledger_id, digest=self.digest)
+
+
+class Upload(models.Model):
+    """A file waiting to be imported. It is in the database so that any server's worker can read it."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=256)
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name

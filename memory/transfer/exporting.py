@@ -1,0 +1,96 @@
+"""A ledger as text, a chunk at a time. JSONL carries everything; CSV leaves out history and outcomes."""
+
+import csv
+import io
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db.models import Model
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from memory.curation.past import PastCorrection, PastOutcome, PastRevision
+from memory.errors import InvalidError
+from memory.models import Correction, Ledger, Reinforcement, Revision
+from memory.models.memories import MemoryQuerySet
+from memory.records import RECORD_JSON, LinkKind, MemoryRecord
+from memory.transfer.formulas import CSV_COLUMNS, guarded
+from memory.transfer.rows import EXPORT_SCHEMA
+
+FORMATS = ("jsonl", "csv")
+_PAST: dict[str, tuple[type[Model], type[BaseModel]]] = {
+    "history": (Revision, PastRevision),
+    "reinforcements": (Reinforcement, PastOutcome),
+    "corrections": (Correction, PastCorrection),
+}
+# JSON allows these within a string, but many tools end a line at them.
+_LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+
+
+def export_memories(ledger: Ledger, format: str = "jsonl") -> Iterator[str]:
+    """Every memory, retired ones included, in the order that they were written."""
+    if format not in FORMATS:
+        raise InvalidError(f"format: should be one of {', '.join(FORMATS)}")
+    return _jsonl(ledger) if format == "jsonl" else _csv(ledger)
+
+
+def _jsonl(ledger: Ledger) -> Iterator[str]:
+    for chunk in ledger.memories.in_chunks():
+        records = chunk.records_by_key()
+        pasts = {name: _past(chunk, *kinds) for name, kinds in _PAST.items()}
+        rows = (
+            {"schema": EXPORT_SCHEMA, **_fields(memory)} | {name: past[key] for name, past in pasts.items()}
+            for key, memory in records.items()
+        )
+        yield "".join(json.dumps(row, ensure_ascii=False).translate(_LINE_BREAKS) + "\n" for row in rows)
+
+
+def _csv(ledger: Ledger) -> Iterator[str]:
+    yield _csv_lines([CSV_COLUMNS])
+    for chunk in ledger.memories.in_chunks():
+        rows = map(_fields, chunk.records())
+        yield _csv_lines([guarded(_cell(name, row[name])) for name in CSV_COLUMNS] for row in rows)
+
+
+def _fields(memory: MemoryRecord) -> dict[str, Any]:
+    """Links are sorted, since an import need not create them in the order that they were first made."""
+    outgoing = sorted((one.kind, one.target, one.proposed) for one in memory.links if one.source == memory.id)
+    successions = [link for link in memory.links if link.kind == LinkKind.SUPERSEDES]
+    successors = [link.source for link in successions if link.target == memory.id and not link.proposed]
+    fields: dict[str, Any] = RECORD_JSON.dump_python(memory, mode="json")
+    return fields | {
+        "supersedes": min((link.target for link in successions if link.source == memory.id), default=None),
+        "superseded_by": min(successors, default=None),
+        "links": [
+            {"kind": kind, "target": target, "proposed": proposed} for kind, target, proposed in outgoing
+        ],
+    }
+
+
+def _past(chunk: MemoryQuerySet, model: type[Model], shape: type[BaseModel]) -> dict[int, list[Any]]:
+    by_memory = defaultdict(list)
+    for row in model._default_manager.filter(memory__in=chunk).values("memory", *shape.model_fields):
+        by_memory[row.pop("memory")].append(to_jsonable_python(row))
+    return by_memory
+
+
+def _cell(name: str, value: object) -> str:
+    if (
+        name == "tags"
+        and isinstance(value, list)
+        and not any(re.search(r"^\[|[,;\r\n]", tag) for tag in value)
+    ):
+        return ", ".join(value)
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False) if value else ""
+    return "" if value is None else str(value)
+
+
+def _csv_lines(rows: Iterable[Iterable[str]]) -> str:
+    """Quoted throughout, or a spreadsheet that splits at semicolons would start a cell in mid-text."""
+    lines = io.StringIO()
+    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(rows)
+    return lines.getvalue()

@@ -1,0 +1,22 @@
+"""Field names as people write them. "User ID" must not pass for unknown, and so share a private memory."""
+
+import unicodedata
+from functools import lru_cache
+
+from memory.curation.inputs import NewMemory
+from memory.curation.past import Past
+
+FILE_ONLY = ("age_hours", "links", "superseded_by", "schema")
+CONTENT_NAMES = {"content", "memory", "text"}
+
+
+@lru_cache(maxsize=1000)
+def letters_of(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).lower()))
+
+
+_FIELDS = {letters_of(name): name for name in (*NewMemory.model_fields, *Past.model_fields, *FILE_ONLY)}
+
+
+def canonical_name(name: str) -> str | None:
+    return _FIELDS.get(letters_of(name))

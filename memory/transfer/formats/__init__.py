@@ -1,0 +1,51 @@
+"""One importer a format. They are told apart by content, never by a file's name."""
+
+import re
+from collections.abc import Sequence
+
+from memory.errors import InvalidError
+from memory.transfer.formats import delimited, json_files, markdown, workbook
+from memory.transfer.reading import Reading
+from memory.transfer.sources import Source
+
+_JSON = re.compile(r"\s*(?:\{|\[\s*(?:[\[{\]]|$))")
+# As copied whole from a chat. Its first line break stays, so that lines keep their numbers.
+_FENCED = re.compile(r"```\w*([\r\n](?:(?!```).)*)```\s*", re.DOTALL)
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def read_files(sources: Sequence[Source], encoding: str | None) -> Reading:
+    reading, formats = Reading(), []
+    for source in sources:
+        reading.within = source.name if len(sources) > 1 else ""
+        formats.append(_read(reading, source, sources, encoding))
+    reading.format = ", ".join(dict.fromkeys(formats))
+    return reading
+
+
+def _read(reading: Reading, source: Source, sources: Sequence[Source], encoding: str | None) -> str:
+    if source.data.startswith(b"PK\x03\x04"):
+        return workbook.read(reading, source)
+    if source.data.startswith(_OLD_OFFICE):
+        raise InvalidError(
+            f"{source.name} is an old or password-protected Office file. Save it as xlsx or CSV."
+        )
+    text, read_as = source.text(encoding)
+    if read_as == "cp1252" and not encoding:
+        reading.notes.append(
+            f"{source.name} is not UTF-8, and was read as Windows-1252. If that is wrong, give --encoding."
+        )
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    if _JSON.match(text):
+        return json_files.read(reading, text, source.name)
+    table = None if text.startswith("---") else delimited.find_table(text)
+    if table and (table.has_columns or not markdown.looks_like(text)):
+        return delimited.read(reading, text, table)
+    if markdown.looks_like(text) or len(sources) > 1:
+        return markdown.read(reading, text, source.name, [other.name for other in sources])
+    if not text.strip():
+        raise InvalidError(f"{source.name} is empty.")
+    raise InvalidError(
+        f"{source.name} is not JSON or Markdown, nor a table with a column named content, memory or text."
+    )

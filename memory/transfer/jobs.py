@@ -1,0 +1,85 @@
+"""An upload's way through the dashboard: check, wait for the editor's word, import."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models.functions import Length
+from django.utils import timezone
+from django_tasks import task
+
+from memory.curation.forgetting import empty_write_ahead_log
+from memory.errors import InvalidError, LedgerError
+from memory.models import Import, ImportState, Ledger, Upload
+from memory.retrieval.index_cache import drop_indexes
+from memory.transfer.importing import check_files
+from memory.transfer.sources import Options, Source, digest_of, printable
+from memory.transfer.storing import for_the_page, store_plan
+
+# Smaller than this, it is done before the worker would have noticed it.
+DONE_AT_ONCE_BYTES = 32 * 1024
+UPLOADS_KEPT = timedelta(days=1)
+
+
+def stage_upload(ledger: Ledger, sources: list[Source], options: Options, *, by: str) -> Import:
+    name = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
+    with transaction.atomic():
+        batch = ledger.imports.create(
+            name=printable(name), digest=digest_of(sources), actor=by, state=ImportState.CHECKING
+        )
+        Upload.objects.bulk_create(Upload(batch=batch, name=one.name, data=one.data) for one in sources)
+    start(batch, ImportState.CHECKING, options, by=by)
+    return batch
+
+
+def start(batch: Import, state: ImportState, options: Options, *, by: str) -> None:
+    sizes = list(batch.uploads.values_list(Length("data"), flat=True))
+    if not sizes:
+        raise InvalidError("The upload is no longer kept. Upload it again.")
+    Import.objects.filter(pk=batch.pk).update(
+        state=state, options=options.model_dump(), actor=by, error="", summary=None, heartbeat=timezone.now()
+    )
+    if sum(sizes) <= DONE_AT_ONCE_BYTES:
+        _perform(batch.pk)
+    else:
+        perform_import.enqueue(batch.pk)
+
+
+@task()
+def perform_import(import_id: int) -> None:
+    try:
+        _perform(import_id)
+    finally:
+        # An idle worker would not hear that a memory in them has been forgotten.
+        drop_indexes()
+
+
+def _perform(import_id: int) -> None:
+    batch = Import.objects.filter(pk=import_id).first()
+    if batch is None or not batch.is_active:
+        return
+    this, options = Import.objects.filter(pk=import_id, state=batch.state), Options.parse(batch.options)
+    this.update(heartbeat=timezone.now())
+    try:
+        sources = [Source(upload.name, bytes(upload.data)) for upload in batch.uploads.all()]
+        checked = check_files(sources, batch.ledger, options)
+        if batch.state == ImportState.CHECKING or (checked.summary.rejected and not options.skip_bad_rows):
+            this.update(state=ImportState.PREVIEWED, summary=for_the_page(checked.previewed(batch.ledger)))
+        else:
+            store_plan(batch, checked.plan, checked.summary)
+            discard_uploads(batch)
+    except Exception as error:
+        known = isinstance(error, LedgerError)
+        this.update(state=ImportState.FAILED, error=str(error) if known else type(error).__name__)
+        if not known:
+            raise
+
+
+def discard_uploads(batch: Import) -> None:
+    Upload.objects.filter(batch__in=batch.attempts()).delete()
+    transaction.on_commit(empty_write_ahead_log, robust=True)
+
+
+def discard_old_uploads() -> None:
+    old = Upload.objects.filter(batch__heartbeat__lt=timezone.now() - UPLOADS_KEPT)
+    if old.exists():
+        old.delete()

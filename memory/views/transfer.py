@@ -1,0 +1,105 @@
+"""Uploading, previewing, importing and undoing; and downloading an export."""
+
+from itertools import chain
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+
+from memory.curation.undoing import get_import, memories_of, undo_import
+from memory.errors import InvalidError
+from memory.models import Import, ImportState, Ledger, Role
+from memory.transfer import export_memories, jobs
+from memory.transfer.dates import DAY_FIRST, MONTH_FIRST
+from memory.transfer.sources import Options, Source, printable
+from memory.views.forms import Form
+from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
+
+PAGE_SIZE = 20
+_MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
+_NEXT_STATE = {"check": ImportState.CHECKING, "import": ImportState.IMPORTING}
+
+
+class OptionsForm(Form):
+    date_order = forms.ChoiceField(
+        label="Date order",
+        required=False,
+        choices=[
+            ("", "As the file shows"),
+            (DAY_FIRST, "Day first: 31/12"),
+            (MONTH_FIRST, "Month first: 12/31"),
+        ],
+    )
+    encoding = forms.CharField(required=False, help_text="Only if accents come out wrong, such as cp1251.")
+
+    def options(self, skip_bad_rows: bool = False) -> Options:
+        given = {name: value or None for name, value in self.cleaned_data.items()}
+        return Options.parse(given | {"skip_bad_rows": skip_bad_rows})
+
+
+@ledger_page(Role.EDITOR, BOTH)
+def imports(request: PageRequest, ledger: Ledger) -> HttpResponse:
+    if files := request.FILES.getlist("files"):
+        sources = [Source(printable(file.name or "upload"), file.read()) for file in files]
+        return redirect(
+            "import", ledger.name, jobs.stage_upload(ledger, sources, Options(), by=actor(request)).pk
+        )
+    unchosen = request.method == "POST"
+    context = {
+        "page": Paginator(ledger.imports.all(), PAGE_SIZE).get_page(request.GET.get("page")),
+        "limit": settings.MAX_UPLOAD_BYTES,
+        "unchosen": unchosen,
+    }
+    return show(request, "imports/list.html", context, status=422 if unchosen else 200)
+
+
+@ledger_page(Role.EDITOR, BOTH)
+def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResponse:
+    batch, action = get_import(ledger, import_id), request.POST.get("action", "")
+    form = OptionsForm(request.POST or None, initial=batch.options)
+    if action == "undo":
+        messages.success(request, f"Undone. Memories deleted: {undo_import(ledger, import_id)}.")
+        return redirect("imports", ledger.name)
+    if action == "discard":
+        _discard(batch)
+        return redirect("imports", ledger.name)
+    if action in _NEXT_STATE and form.is_valid():
+        if batch.is_active and not batch.is_silent:
+            return redirect("import", ledger.name, import_id)
+        with form.catching_errors():
+            # Import as previewed: a changed option has not been seen to work.
+            options = form.options() if action == "check" else Options.parse(batch.options)
+            skipping = {"skip_bad_rows": options.skip_bad_rows or "skip_bad_rows" in request.POST}
+            jobs.start(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
+            return redirect("import", ledger.name, import_id)
+    added = memories_of(batch)
+    context = {"batch": batch, "form": form, "has_upload": batch.uploads.exists()}
+    if not batch.is_active or batch.is_silent:
+        changed = added.filter(
+            revisions__at__gt=batch.heartbeat, revisions__action__in=["edited", "verified"]
+        )
+        context |= {"added": added.count(), "changed": changed.distinct().count()}
+    return show(request, "imports/detail.html", context, status=422 if form.errors else 200)
+
+
+def _discard(batch: Import) -> None:
+    if batch.memories.exists():
+        raise InvalidError("This import has added memories. Undo it instead.")
+    batch.delete()
+
+
+@ledger_page(Role.REVIEWER)
+def export(request: PageRequest, ledger: Ledger) -> HttpResponseBase:
+    format = request.GET.get("format", "jsonl")
+    # Without the mark, Excel takes a CSV file for the system's code page.
+    chunks = chain(["\ufeff"] * (format == "csv"), export_memories(ledger, format))
+    disposition = content_disposition_header(as_attachment=True, filename=f"{ledger.name}.{format}")
+    return StreamingHttpResponse(
+        chunks,
+        content_type=f"{_MEDIA_TYPES[format]}; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )

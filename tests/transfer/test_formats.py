@@ -1,0 +1,224 @@
+import json
+import random
+
+import pytest
+
+from memory.errors import InvalidError
+from memory.models import Memory
+from memory.transfer import export_memories, import_memories
+from tests.ledgers import ask, stored
+from tests.transfer.conftest import SAMPLES, fresh_ledger
+from tests.transfer.test_spreadsheets import workbook
+
+TEXT_SAMPLES = [
+    "ledger.json",
+    "graph.jsonl",
+    "mem0.json",
+    "service.json",
+    "sheet.csv",
+    "notes/MEMORY.md",
+    "notes/deploys.md",
+]
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def test_an_emr_ledger(ledger):
+    assert import_memories(SAMPLES / "ledger.json", ledger.name).format == "EMR ledger"
+    assert ask(ledger, "kiln").ids == ["kiln-new"]
+    assert stored(ledger, "kiln-new").evidence[0].ref == "minutes/march.md"
+    glaze = stored(ledger, "glaze")
+    assert (glaze.type, glaze.created_at.isoformat()) == ("research", "2026-02-17T08:00:00+00:00")
+
+
+def test_the_mcp_memory_server(ledger_of_each_profile):
+    ledger = ledger_of_each_profile
+    assert import_memories(SAMPLES / "graph.jsonl", ledger.name, dry_run=True).conflicting == ()
+    assert "no memory: 1" in import_memories(SAMPLES / "graph.jsonl", ledger.name).notes[0]
+    assert [(one.subject, one.content) for one in ledger.memories.all()][2:] == [
+        ("Inês", "Cycles to the office"),
+        ("Inês", "Inês works at Harbour"),
+        ("Tomas", "Tomas reports to Inês"),
+    ]
+    for profile in (None, "lexical"):
+        reply = ask(ledger, "Which service does Inês work on?", profile=profile)
+        assert (reply.verdict, reply.conflicts) == ("answered", [])
+
+
+def test_a_denial_in_one_list_is_still_a_conflict(ledger, tmp_path):
+    (tmp_path / "a.md").write_text("# Dana\n- Dana is insured.\n- Dana is not insured.\n")
+    import_memories(tmp_path, ledger.name)
+    assert ask(ledger, "Is Dana insured?").verdict == "disputed"
+
+
+def test_a_bullet_added_later_does_not_dispute_its_list(ledger, tmp_path):
+    for bullets in (
+        "- The build runs on heron.\n",
+        "- The build runs on heron.\n- The build runs on egret.\n",
+    ):
+        (tmp_path / "a.md").write_text(f"# Build\n{bullets}")
+        import_memories(tmp_path, ledger.name)
+    assert len(ask(ledger, "build").ids) == 2
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_mem0(imported, bare):
+    document = json.loads(sample("mem0.json"))
+    seats, allergy = imported(json.dumps(document["results"] if bare else document))
+    assert (seats.id, seats.content, seats.user_id) == ("5b1e", "Prefers aisle seats", "noor")
+    assert seats.updated_at.isoformat() == "2026-03-02T03:00:00+00:00"
+    assert (seats.source_agent, seats.metadata["topic"], allergy.metadata) == (
+        "planner",
+        "travel",
+        {"hash": "f00d"},
+    )
+    assert "must name the user" in next(imported.summary.remarks())
+
+
+@pytest.mark.parametrize(("rows", "warned"), [(19, False), (20, True), (21, False)])
+def test_exactly_one_page_of_mem0_is_pointed_out(imported, rows, warned):
+    imported(json.dumps({"results": [{"id": f"m{n}", "memory": f"Fact {n}"} for n in range(rows)]}))
+    assert ("default page" in str(imported.summary.notes)) == warned
+
+
+@pytest.mark.parametrize(
+    "wrapper", [{"export_metadata": {}}, {"export_date": "2026-05-01", "total_memories": 2}]
+)
+def test_mcp_memory_service(imported, wrapper):
+    router, choice = imported(
+        json.dumps(wrapper | {"memories": json.loads(sample("service.json"))["memories"]})
+    )
+    assert (router.type, router.tags, choice.type) == ("fact", ("network", "café"), "decision")
+    assert router.metadata == {"floor": 2, "content_hash": "aa11", "memory_type": "note"}
+    assert router.created_at.isoformat() == "2026-03-02T03:00:00.500000+00:00"
+
+
+def test_a_folder_of_markdown(ledger):
+    summary = import_memories(SAMPLES / "notes", ledger.name)
+    assert [(one.subject, one.content, one.type) for one in ledger.memories.all()] == [
+        ("Staging", "The staging database runs on heron.", "fact"),
+        ("Staging", "The staging cache runs on heron, and is flushed nightly.", "fact"),
+        ("Staging", "Flushing takes a minute at the café.", "fact"),
+        (
+            "Deploy day",
+            "Releases go out on Tuesdays.\n\n**Why:** nobody mends one over a weekend.",
+            "decision",
+        ),
+        ("Reviews", "Keep pull requests small.", "fact"),
+    ]
+    assert ledger.memories.last().metadata == {
+        "type": "feedback",
+        "description": "How Inês likes pull requests",
+    }
+    assert summary.notes == ("Paragraphs of MEMORY.md that are not bullets, and were left out: 1.",)
+
+
+def test_text_as_it_is_pasted(imported):
+    assert [one.content for one in imported("```csv\ncontent\nOne\n```\n")] == ["One"]
+    assert [one.content for one in imported("#\xa0List\n- One\n-\xa0Two")] == ["One", "Two"]
+
+
+def test_a_bad_row_of_a_document_is_named_by_its_line(imported):
+    with pytest.raises(InvalidError, match="line 9, item 3: confidence"):
+        imported(sample("ledger.json").replace("0.75", "75"))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"Just some words.", "column named content"),
+        (b"name,age\nAna,30\n", "column named content"),
+        (b"\xd0\xcf\x11\xe0 old", "Save it as xlsx"),
+        (b"PK\x03\x04 torn", "not a readable xlsx"),
+        (b'{\n "memories": [\n  {"content": }\n]}', "line 3: not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"schema": "continuity-ledger-v9", "memories": []}', "reads continuity-ledger-v1"),
+        (b'{"schema": "emr-export-v9", "content": "a"}', "Upgrade"),
+        (b"---\nname: a\nx: &a [1]\ny: *a\n---\nBody", "aliases"),
+        (random.Random(0).randbytes(500), "is not text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_says_why(imported, data, cause):
+    with pytest.raises(InvalidError, match=cause):
+        imported(data)
+
+
+@pytest.mark.parametrize("name", TEXT_SAMPLES)
+def test_any_usual_encoding_and_line_end_gives_the_same_ledger(imported, name):
+    def essence(memories):
+        return [(one.content, one.subject, one.tags, one.metadata) for one in memories]
+
+    clean = essence(imported(sample(name)))
+    for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252"):
+        for newline in ("\r\n", "\r"):
+            assert essence(imported(sample(name).replace("\n", newline).encode(encoding))) == clean
+
+
+@pytest.mark.parametrize("name", TEXT_SAMPLES)
+def test_importing_twice_changes_nothing(ledger, name):
+    import_memories(SAMPLES / name, ledger.name)
+    before = list(export_memories(ledger)), ledger.changes.count(), ledger.imports.count()
+    assert import_memories(SAMPLES / name, ledger.name).new == 0
+    assert (list(export_memories(ledger)), ledger.changes.count(), ledger.imports.count()) == before
+
+
+def sound_file(name):
+    if name == "xlsx":
+        return workbook([["content", "created at"], ["One", "2026-03-14"], ["Two", 45000]])
+    if name.startswith("export"):
+        import_memories(SAMPLES / "ledger.json", (ledger := fresh_ledger()).name)
+        return "".join(export_memories(ledger, name.split(".")[1])).encode()
+    return (SAMPLES / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", [*TEXT_SAMPLES, "xlsx", "export.jsonl", "export.csv"])
+def test_a_damaged_file_gives_a_result_or_a_named_error(imported, name):
+    sound, chance, outcomes = sound_file(name), random.Random(name), set()
+    splinters = [
+        b"",
+        b'"',
+        b"\n",
+        b",",
+        b"null",
+        b"[]",
+        b"{}",
+        b"-1e999",
+        b"\x00",
+        b"\xff",
+        b"\\ud800",
+        b": ",
+        b"9" * 30,
+    ]
+    for _ in range(60):
+        damaged, before = bytearray(sound), Memory.objects.count()
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(damaged) + 1)
+            damaged[at : at + chance.choice([0, 1, 4, 30, 10_000])] = chance.choice(splinters)
+        try:
+            added = len(imported(bytes(damaged), skip_bad_rows=chance.random() < 0.5))
+        except InvalidError:
+            added = 0
+        assert Memory.objects.count() == before + added
+        outcomes.add(added)
+    assert len(outcomes) > 1
+
+
+@pytest.mark.parametrize("name", ["ledger.json", "graph.jsonl", "mem0.json", "service.json", "export.jsonl"])
+def test_a_value_of_any_other_kind_gives_a_result_or_a_named_error(imported, name):
+    text, chance, refused = sound_file(name).decode(), random.Random(name), 0
+    odd = [None, True, -1, 1e308, 10**30, "", "x" * 300, "\x00", "\ud800", [], [[]], [None], {}, {"a": []}]
+    for _ in range(80):
+        documents = [json.loads(part) for part in (text.splitlines() if name.endswith("l") else [text])]
+        holder, key = documents, chance.randrange(len(documents))
+        while holder[key] and isinstance(holder[key], dict | list) and chance.random() < 0.9:
+            holder = holder[key]
+            key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        holder[key] = chance.choice(odd)
+        try:
+            imported("\n".join(map(json.dumps, documents)))
+        except InvalidError:
+            refused += 1
+    assert 0 < refused < 80
