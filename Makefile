@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint install
+.PHONY: run test test-postgres lint install
 
 run: install
 	$(BIN)/python manage.py serve --demo --host $(HOST) --port $(PORT)
@@ -11,10 +11,14 @@ run: install
 test: install
 	$(BIN)/python -m pytest
 
+test-postgres: install
+	.ci/postgres $(BIN)/python -m pytest -p no:cacheprovider
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 install: .venv/installed
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
-from bench.speed import load_large_ledger
+from bench.crowd import load_crowd
 from memory.curation import link_memories
 from memory.curation.conflict_queue import check_for_conflicts, unchecked_changes
 from memory.errors import UnavailableError
@@ -56,7 +56,7 @@ def measure_pages(sizes: tuple[int, int] = (100, 10_000)) -> list[PageTime]:
 
 def _ledger_in_use(size: int) -> Ledger:
     """With a link for every ten memories, some recalls, and its queue of conflicts up to date."""
-    ledger = load_large_ledger([], size, Profile.LEXICAL)
+    ledger = load_crowd(size, Profile.LEXICAL)
     for number in range(1, size // 10 + 1):
         link_memories(ledger, f"filler-{number}", "relates", f"filler-{number // 5}", by="bench")
     for memory in ledger.memories.all()[:50]:

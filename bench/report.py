@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bench.metrics import Figures
-from bench.page_speed import PageTime
-from bench.speed import Speed
 from bench.suite import Half
 from bench.summary import Summary
 from bench.tuning.fitting import NEAR_MISSES_ALLOWED, Ablation
-from bench.wording import HALVES, TRADED, figure_label, format_figure
+from bench.wording import HALVES, TRADED, figure_label, format_figure, table
 from memory.retrieval.settings import Profile
 
 ALARMING_NEAR_MISS_RATE = 0.5
@@ -51,25 +49,9 @@ def describe_conflicts(profile: Profile, figures: Mapping[str, Figures]) -> Iter
 def describe_ablations(ablations: Sequence[Ablation]) -> Iterator[str]:
     yield "Tuning halves (in-sample); each suite is scored by a gate fitted on the others."
     rows = [[one.without, f"{one.log_loss:.4f}", f"{one.found:.3f}"] for one in ablations]
-    yield from _table(
+    yield from table(
         ["Without", "log loss", f"answers found at {NEAR_MISSES_ALLOWED:.0%} of near-misses"], rows
     )
-
-
-def describe_speed(speed: Speed) -> Iterator[str]:
-    yield f"{speed.queries} distinct queries, {speed.memories} memories"
-    yield f"baseline (embed, dot product, top 5): p50 {speed.baseline_p50_ms:.1f} ms"
-    yield f"whole recall, with its log: p50 {speed.recall_p50_ms:.1f} ms, p95 {speed.recall_p95_ms:.1f} ms"
-    yield f"ratio at p50: {speed.ratio:.1f}×"
-    yield from _by_row("Untouched half", {"at this size": speed.figures}, TRADED)
-
-
-def describe_pages(times: Sequence[PageTime]) -> Iterator[str]:
-    rows = [
-        [f"/{one.page}", *(f"{ms:.1f} ms" for ms in one.p50_ms.values()), f"{one.ratio:.1f}×"]
-        for one in times
-    ]
-    yield from _table(["Page, p50", *(f"{size} memories" for size in times[0].p50_ms), "ratio"], rows)
 
 
 def _by_half(figures: Mapping[str, Figures]) -> Iterator[str]:
@@ -77,12 +59,12 @@ def _by_half(figures: Mapping[str, Figures]) -> Iterator[str]:
         [figure_label(key), *(format_figure(figures[half].get(key)) for half in HALVES)]
         for key in figures["all"]
     ]
-    return _table(["", *HALVES.values()], rows)
+    return table(["", *HALVES.values()], rows)
 
 
 def _by_row(title: str, rows: Mapping[str, Figures], keys: Sequence[str]) -> Iterator[str]:
     cells = [[name, *(format_figure(figures[key]) for key in keys)] for name, figures in rows.items()]
-    return _table([title, *map(figure_label, keys)], cells)
+    return table([title, *map(figure_label, keys)], cells)
 
 
 def _near_miss_warning(summary: Summary) -> Iterator[str]:
@@ -102,7 +84,7 @@ def _calibration(summary: Summary) -> Iterator[str]:
         if one.predicted is not None
     ]
     if rows:
-        yield from _table(["Calibration, untouched half", "mean probability", "really answered"], rows)
+        yield from table(["Calibration, untouched half", "mean probability", "really answered"], rows)
 
 
 def _failures(summary: Summary, half: Half) -> Iterator[str]:
@@ -112,10 +94,3 @@ def _failures(summary: Summary, half: Half) -> Iterator[str]:
     for failure in failures:
         yield f"  {failure.case_id} ({failure.verdict}) {failure.query!r}"
         yield from (f"      {memory_id} {cause}" for memory_id, cause in failure.causes.items())
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    yield ""
-    for row in (header, *rows):
-        yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -1,17 +1,19 @@
 """Where a benchmark runs: on a fixed clock, in a database that holds nobody's ledger."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote, urlsplit
 from uuid import uuid4
 
 from django.core.management import call_command
+from django.db import connection
 
 from bench.suite import Suite
 from memory.curation import configure_ledger, create_ledger
-from memory.databases import sqlite_file
+from memory.databases import database_settings, other_database
 from memory.errors import InvalidError
 from memory.models import Ledger
 from memory.retrieval.settings import Profile
@@ -20,10 +22,39 @@ from memory.transfer import import_memories
 CLOCK = datetime(2026, 1, 1, 12, tzinfo=UTC)
 
 
+@dataclass(frozen=True)
+class Database:
+    url: str
+
+    def connected(self) -> AbstractContextManager[None]:
+        return other_database(database_settings(self.url))
+
+
 @contextmanager
-def scratch_database() -> Iterator[None]:
-    """Point this thread's default connection at a temporary SQLite file. Other threads keep theirs."""
-    with TemporaryDirectory(prefix="emr-bench-") as folder, sqlite_file(Path(folder) / "scratch.sqlite3"):
+def new_database(server_url: str | None = None) -> Iterator[Database]:
+    """An empty one for as long as it is needed: on that PostgreSQL server, or else a SQLite file."""
+    if server_url is None:
+        with TemporaryDirectory(prefix="emr-bench-") as folder:
+            yield Database(f"sqlite:///{quote(folder)}/scratch.sqlite3")
+        return
+    if not server_url.startswith(("postgres://", "postgresql://")):
+        raise InvalidError("--postgres: should be a URL such as postgres://user:password@host/postgres")
+    name = f"emr_scratch_{uuid4().hex}"
+    _on_server(server_url, f"CREATE DATABASE {name}")
+    try:
+        yield Database(urlsplit(server_url)._replace(path=f"/{name}").geturl())
+    finally:
+        _on_server(server_url, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _on_server(url: str, statement: str) -> None:
+    with Database(url).connected(), connection.cursor() as cursor:
+        cursor.execute(statement)
+
+
+@contextmanager
+def scratch_database(server_url: str | None = None) -> Iterator[None]:
+    with new_database(server_url) as database, database.connected():
         call_command("migrate", "memory", verbosity=0)
         yield
 

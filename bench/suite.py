@@ -16,6 +16,7 @@ from memory.transfer.sources import read_sources
 from memory.validation import Input
 
 SHIPPED = Path(__file__).with_name("suites")
+TRAINING = Path(__file__).with_name("training")
 # The semantic gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
 FITTED_ON = ("core", "friends", "household", "operations", "research", "support")
 
@@ -90,6 +91,10 @@ def load_suite(name_or_folder: str) -> Suite:
             f"{name_or_folder!r} is neither a folder nor one of: {', '.join(shipped_suites())}."
         )
     return Suite(folder.resolve().name, folder / "memories.jsonl", _read_cases(folder / "cases.jsonl"))
+
+
+def training_ledgers() -> list[Suite]:
+    return [load_suite(str(path.parent)) for path in sorted(TRAINING.glob("*/cases.jsonl"))]
 
 
 def _read_cases(path: Path) -> list[Case]:

@@ -1,5 +1,7 @@
 """How figures are named and written, in the terminal and on pages alike."""
 
+from collections.abc import Iterator, Sequence
+
 from bench.metrics import Figure
 
 HEADLINES = {
@@ -23,3 +25,10 @@ def format_figure(figure: Figure | None) -> str:
 
 def figure_label(key: str) -> str:
     return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    yield ""
+    for row in (header, *rows):
+        yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

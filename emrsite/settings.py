@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import dj_database_url
 from platformdirs import user_cache_path, user_data_path
 from pydantic import PositiveFloat, TypeAdapter, ValidationError
 
+from emrsite.logs import is_not_a_health_check
 from emrsite.secret import load_or_create_secret
 
 
@@ -27,13 +29,35 @@ def _parsed(variable: str, kind: Any, default: str) -> Any:
         raise SystemExit(f"{variable}: {error.errors()[0]['msg']}") from None
 
 
+def _database(url: str | None) -> dict[str, Any]:
+    scheme = (url or "sqlite").partition(":")[0]
+    if scheme not in ("sqlite", "postgres", "postgresql"):
+        raise SystemExit("DATABASE_URL should look like postgres://user:password@host/name.")
+    if scheme != "sqlite" and not find_spec("psycopg"):
+        raise SystemExit(
+            "DATABASE_URL names PostgreSQL. Install EMR with its extra: pip install '.[postgres]'"
+        )
+    embedded = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "emr.sqlite3")}
+    chosen: dict[str, Any] = dict(dj_database_url.parse(url)) if url else embedded
+    options = DATABASE_OPTIONS[chosen["ENGINE"]] | chosen.get("OPTIONS", {})
+    return chosen | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
 MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
-SECRET_KEY = load_or_create_secret(DATA_DIR)
+SECRET_KEY = os.environ.get("EMR_SECRET_KEY") or load_or_create_secret(DATA_DIR)
 DEBUG = _enabled("EMR_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("EMR_ALLOWED_HOSTS")]
 CSRF_TRUSTED_ORIGINS = _listed("EMR_TRUSTED_ORIGINS")
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _enabled("EMR_SECURE_COOKIES")
+SECURE_SSL_REDIRECT = _enabled("EMR_BEHIND_TLS")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT or _enabled("EMR_SECURE_COOKIES")
+if SECURE_SSL_REDIRECT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # Monitors ask each server directly.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+METRICS_TOKEN = os.environ.get("EMR_METRICS_TOKEN", "")
 API_RATE_LIMIT = os.environ.get("EMR_RATE_LIMIT", "")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 MAX_UPLOAD_BYTES = 200 * 1024 * 1024
@@ -93,18 +117,19 @@ AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
-SQLITE_OPTIONS = {
-    # A deferred transaction that starts to write fails at once when another writer got in first.
-    "transaction_mode": "IMMEDIATE",
-    "timeout": 20,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+DATABASE_OPTIONS: dict[str, dict[str, Any]] = {
+    "django.db.backends.sqlite3": {
+        # A deferred transaction that starts to write fails at once when another writer got in first.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+    },
+    # pgvector must go on scanning until enough rows have passed the filters.
+    "django.db.backends.postgresql": {
+        "options": "-c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
+    },
 }
-_database_url = os.environ.get("DATABASE_URL")
-_embedded = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "emr.sqlite3")}
-DATABASES: dict[str, Any] = {"default": dj_database_url.parse(_database_url) if _database_url else _embedded}
-DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
-    DATABASES["default"]["OPTIONS"] = SQLITE_OPTIONS
+DATABASES = {"default": _database(os.environ.get("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The wheel carries templates and static files inside this package; a checkout has them beside it.
@@ -136,8 +161,25 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "INFO"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "emrsite.logs.WithoutErrorMessages",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "level": "INFO",
+            "filters": [is_not_a_health_check],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "axes": {"level": "ERROR"}, "memory": {"level": "INFO"}},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        "mcp": {"level": "ERROR"},
+        "memory": {"level": "INFO"},
+    },
 }

@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+import dj_database_url
 from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
@@ -47,6 +49,11 @@ def _turn_to_migrate() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
+def database_settings(url: str) -> dict[str, Any]:
+    parsed: dict[str, Any] = dict(dj_database_url.parse(url))
+    return parsed | {"OPTIONS": settings.DATABASE_OPTIONS[parsed["ENGINE"]] | parsed.get("OPTIONS", {})}
+
+
 @contextmanager
 def other_database(overrides: dict[str, Any], alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
     """Point one of this thread's connections elsewhere. Other threads keep theirs."""
@@ -62,12 +69,7 @@ def other_database(overrides: dict[str, Any], alias: str = DEFAULT_DB_ALIAS) -> 
 
 
 def sqlite_file(path: Path, alias: str = DEFAULT_DB_ALIAS) -> AbstractContextManager[None]:
-    overrides = {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": str(path),
-        "OPTIONS": settings.SQLITE_OPTIONS,
-    }
-    return other_database(overrides, alias)
+    return other_database(database_settings(f"sqlite:///{quote(str(path))}"), alias)
 
 
 def copy_tables(source: str, target: str) -> None:

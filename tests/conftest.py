@@ -1,8 +1,19 @@
+import os
+from contextlib import ExitStack
+
 import pytest
 
+from bench.scratch import new_database
 from memory.curation import configure_ledger, create_ledger
 from memory.retrieval.semantic.models import loader
 from tests.processes import Installation
+
+POSTGRESQL = os.environ.get("EMR_TEST_DATABASE_URL")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sqlite_only" if POSTGRESQL else "postgresql_only"):
+        pytest.skip("is for the other database")
 
 
 def _ledger(name, profile):
@@ -43,9 +54,18 @@ def ledger_of_each_profile(request, db):
 
 
 @pytest.fixture(scope="session")
-def installation(tmp_path_factory):
+def installation(tmp_path_factory, django_db_blocker):
     """Makes installations, each with an empty database of its own."""
-    return lambda **variables: Installation(tmp_path_factory.mktemp("emr") / "data", **variables)
+
+    def install(**variables):
+        with django_db_blocker.unblock():
+            url = databases.enter_context(new_database(POSTGRESQL)).url if POSTGRESQL else ""
+        return Installation(tmp_path_factory.mktemp("emr") / "data", url, **variables)
+
+    databases = ExitStack()
+    yield install
+    with django_db_blocker.unblock():
+        databases.close()
 
 
 @pytest.fixture

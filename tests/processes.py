@@ -15,15 +15,21 @@ ROOT = Path(__file__).parent.parent
 
 
 class Installation:
-    def __init__(self, data_dir, **variables):
+    def __init__(self, data_dir, database_url="", **variables):
+        self.program = [sys.executable, ROOT / "manage.py"]
         self.data_dir = data_dir
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        self.environment = inherited | {"EMR_DATA_DIR": str(data_dir), **variables}
+        self.environment = inherited | {
+            "EMR_DATA_DIR": str(data_dir),
+            "DATABASE_URL": database_url,
+            **variables,
+        }
 
     def start(self, *arguments):
         return subprocess.Popen(
-            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             env=self.environment,
+            cwd=self.data_dir.parent,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

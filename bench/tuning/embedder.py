@@ -6,8 +6,8 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from bench.suite import Suite
-from bench.tuning.examples import read_memories, training_ledgers
+from bench.suite import Suite, training_ledgers
+from bench.tuning.examples import read_memories
 from bench.tuning.lora import Tensor, Tunable
 from memory.encoders.embedder import passage
 from memory.encoders.files import EMBEDDER

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from bench.conflict_pairs import load_pairs
-from bench.suite import Case, Suite, load_suite
+from bench.suite import TRAINING, Case, Suite
 from memory.curation import NewMemory
 from memory.encoders.embedder import Embedder, passage
 from memory.encoders.prompts import conflict_question
@@ -17,7 +16,6 @@ from memory.text.terms import read_words, terms_of
 from memory.transfer.importing import check_files
 from memory.transfer.sources import Options, read_sources
 
-TRAINING = Path(__file__).parent.parent / "training"
 # How often an example is varied in each way.
 SWAPPED_NAME, TYPED_CARELESSLY, AMONG_OTHER_NOTES, SECOND_NEGATIVE = 0.2, 0.15, 0.06, 0.3
 LOOKUPS_PER_LEDGER = 12
@@ -40,10 +38,6 @@ class Lesson:
 
     memories: dict[str, NewMemory]
     distractors: list[tuple[Case, list[NewMemory]]]
-
-
-def training_ledgers() -> list[Suite]:
-    return [load_suite(str(path.parent)) for path in sorted(TRAINING.glob("*/cases.jsonl"))]
 
 
 def read_memories(suite: Suite) -> list[NewMemory]:

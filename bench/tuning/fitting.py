@@ -5,20 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bench.crowd import load_crowd
 from bench.metrics import NEAR_MISS
 from bench.suite import FITTED_ON, Half, load_suite
-from bench.tuning.curves import fit_curves
-from bench.tuning.observations import Observation, RememberingReader, observe
+from bench.tuning.curves import fit_curves, fit_slope
+from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
 from memory.encoders.files import EMBEDDER, READER, Tuned, sha256_of
 from memory.encoders.pair import load_encoders
+from memory.retrieval.index_cache import current_index
 from memory.retrieval.semantic.fitted import FittedGate, FittedModel
 from memory.retrieval.semantic.models import Models, measure_reference
-from memory.retrieval.semantic.signals import SIGNALS, Signal
+from memory.retrieval.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal
+from memory.retrieval.settings import Profile
 
 # The varied ledgers repeat each question, so they count for less than the whole one.
 LEDGER_WEIGHTS = {"whole": 1.0, "tiny": 0.5, "without answer": 0.3}
 REFERENCE_PAIR = ("Which port does the relay use?", "The relay listens on port 3479.")
 NEAR_MISSES_ALLOWED = 0.15
+CROWD_SIZE = 10_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,10 @@ def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
         curves={},
     )
     models = Models(embedder, reader, blank)
-    return blank, [seen for name in FITTED_ON for seen in observe(load_suite(name), Half.TUNING, models)]
+    crowd = current_index(load_crowd(CROWD_SIZE, Profile.LEXICAL), "english", embedder)
+    return blank, [
+        seen for name in FITTED_ON for seen in observe(load_suite(name), Half.TUNING, models, crowd)
+    ]
 
 
 def _described(model: Tuned, name: str) -> FittedModel:
@@ -53,9 +60,14 @@ def _described(model: Tuned, name: str) -> FittedModel:
 def fit_gate(
     blank: FittedGate, observations: Sequence[Observation], signals: Mapping[str, Signal] = SIGNALS
 ) -> FittedGate:
-    rows = [row for seen in observations for row in seen.candidates]
-    weights = [LEDGER_WEIGHTS[seen.ledger] for seen in observations for _ in seen.candidates]
+    small = [seen for seen in observations if seen.ledger != CROWDED]
+    rows = [row for seen in small for row in seen.candidates]
+    weights = [LEDGER_WEIGHTS[seen.ledger] for seen in small for _ in seen.candidates]
     intercept, curves = fit_curves(signals, rows, weights)
+
+    crowded = [row for seen in observations if seen.ledger == CROWDED for row in seen.candidates]
+    log_odds = [intercept + sum(curve(row[key]) for key, curve in curves.items()) for row, _ in crowded]
+    curves[CROWD] = fit_slope(CROWD_SIGNAL, [(row[CROWD], answers) for row, answers in crowded], log_odds)
     return blank.model_copy(update={"intercept": intercept, "curves": curves})
 
 
@@ -67,7 +79,7 @@ def ablate(blank: FittedGate, observations: Sequence[Observation]) -> list[Ablat
         losses, answerable, near = [], [], []
         for suite in sorted({seen.suite for seen in observations}):
             gate = fit_gate(blank, [seen for seen in observations if seen.suite != suite], signals)
-            for seen in (seen for seen in observations if seen.suite == suite):
+            for seen in (seen for seen in observations if seen.suite == suite and seen.ledger != CROWDED):
                 scored = [
                     (gate.probability(measured).value, answers) for measured, answers in seen.candidates
                 ]

@@ -10,6 +10,7 @@ from bench.suite import Case, Half, Suite
 from memory.encoders.reader import Reader
 from memory.retrieval.index import Index
 from memory.retrieval.index_cache import current_index
+from memory.retrieval.indexing import entries_of, with_vectors
 from memory.retrieval.inquiry import open_inquiry
 from memory.retrieval.semantic.models import Models
 from memory.retrieval.semantic.shortlist import semantic_candidates
@@ -17,6 +18,7 @@ from memory.retrieval.semantic.signals import measure_signals
 from memory.retrieval.settings import Profile, RecallSettings
 
 CANDIDATES_OBSERVED = 4
+CROWDED = "crowded"
 TINY_LEDGER_SIZES = (1, 1, 2, 3, 6)
 
 
@@ -26,24 +28,28 @@ class Observation:
 
     suite: str
     case: Case
-    # "whole"; "without answer", a source of hard negatives; or "tiny".
+    # "whole"; "without answer", a source of hard negatives; "tiny"; or CROWDED.
     ledger: str
     # For each candidate, the likeliest first: its signals, and whether it answers.
     candidates: list[tuple[dict[str, float], bool]]
 
 
 class RememberingReader(Reader):
-    """The three ledgers of a case put mostly the same pairs to the reader."""
+    """The ledgers of a case put mostly the same pairs to the reader."""
 
     read = cache(Reader.read)
 
 
-def observe(suite: Suite, half: Half, models: Models) -> Iterator[Observation]:
-    index = current_index(load_ledger(suite, Profile.LEXICAL), "english", models.embedder)
+def observe(suite: Suite, half: Half, models: Models, crowd: Index) -> Iterator[Observation]:
+    ledger = load_ledger(suite, Profile.LEXICAL)
+    index = current_index(ledger, "english", models.embedder)
+    buried = with_vectors(
+        crowd.adding(entries_of(ledger.memories.all(), "english")), models.embedder, suite.name
+    )
     chance = Random(suite.name)
     for case in suite.cases:
         if case.half == half:
-            ledgers = {"whole": index} | _variations(index, case, chance)
+            ledgers = {"whole": index, CROWDED: buried} | _variations(index, case, chance)
             for name, seen in ledgers.items():
                 yield Observation(suite.name, case, name, _candidates(seen, case, models))
 
@@ -58,7 +64,10 @@ def _variations(index: Index, case: Case, chance: Random) -> dict[str, Index]:
 def _candidates(index: Index, case: Case, models: Models) -> list[tuple[dict[str, float], bool]]:
     inquiry = open_inquiry(index, case.request, RecallSettings(), CLOCK, models)
     assert inquiry.meaning
+    entries = [index.at(slot) for slot in semantic_candidates(inquiry, inquiry.meaning)[:CANDIDATES_OBSERVED]]
     return [
-        (measure_signals(inquiry, inquiry.meaning, entry)[0], entry.memory.id in case.relevant_ids)
-        for entry in semantic_candidates(inquiry, inquiry.meaning)[:CANDIDATES_OBSERVED]
+        (signals, entry.memory.id in case.relevant_ids)
+        for entry, (signals, _) in zip(
+            entries, measure_signals(inquiry, inquiry.meaning, entries), strict=True
+        )
     ]

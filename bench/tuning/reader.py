@@ -6,7 +6,8 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from bench.tuning.examples import Example, draw_epoch, prepare_lesson, training_ledgers
+from bench.suite import training_ledgers
+from bench.tuning.examples import Example, draw_epoch, prepare_lesson
 from bench.tuning.lora import Tensor, Tunable
 from memory.encoders.embedder import Embedder
 from memory.encoders.files import READER

@@ -12,7 +12,7 @@ from memory.curation.echoes import erase_echoes, find_echoes
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import announce_all, writing
-from memory.models import Forgetting, ImportState, Ledger, Link, Upload
+from memory.models import Forgetting, Ledger, Link, Upload
 from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, Status
 from memory.validation import Input, Name
@@ -28,7 +28,7 @@ def forget_memory(
     """Delete a memory with its evidence, links, history, vectors, and the questions that give it away."""
     # Before the transaction, since it reads the whole log.
     echoes = find_echoes(ledger, ledger.memories.named(memory_id))
-    with writing(ledger):
+    with writing(ledger, deleting=True):
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
         erase_echoes(ledger, memory, echoes)
@@ -38,7 +38,7 @@ def forget_memory(
 def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
     """Forget all that belongs to one person, and return how many memories that was."""
     user_id = _Person.parse({"user_id": user_id}).user_id
-    with writing(ledger):
+    with writing(ledger, deleting=True):
         _naming(ledger.labels.all(), "options", user_id).delete()
         _naming(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
@@ -46,24 +46,25 @@ def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
 
 
 def _forget(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
-    # The links that retired them are about to go, and a replaced fact must not come back.
-    successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False, source__in=memories)
-    for link in successions.exclude(target__in=memories).select_related("source", "target"):
-        reason = f"Superseded by {link.source.public_id}, now forgotten."
-        apply_changes(link.target, MemoryChanges(status=Status.ARCHIVED, reason=reason), by)
-    # A file that repeats none of the ledger's memories cannot hold these.
-    waiting = Upload.objects.filter(batch__ledger=ledger).exclude(batch__state=ImportState.CHECKING)
-    waiting.exclude(
-        batch__in=ledger.imports.filter(summary__duplicates=0, summary__rejected__count=0)
-    ).delete()
+    archive_predecessors(memories, memories, by)
+    # Any file that waits to be imported may hold the text too.
+    Upload.objects.filter(batch__ledger=ledger).delete()
 
     ids, now = delete_memories(ledger, memories), timezone.now()
     Forgetting.objects.bulk_create(Forgetting(ledger=ledger, public_id=one, actor=by, at=now) for one in ids)
     return len(ids)
 
 
+def archive_predecessors(successors: MemoryQuerySet, going: MemoryQuerySet, by: str) -> None:
+    """The links that retired them are about to go, and a replaced fact must not come back."""
+    successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False, source__in=successors)
+    for link in successions.exclude(target__in=going).select_related("source", "target"):
+        reason = f"Superseded by {link.source.public_id}, now deleted."
+        apply_changes(link.target, MemoryChanges(status=Status.ARCHIVED, reason=reason), by)
+
+
 def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
-    """Call it within `writing`. It returns their ids."""
+    """Call it within `writing(deleting=True)`. It returns their ids."""
     links = Link.objects.filter(Q(source__in=memories) | Q(target__in=memories))
     neighbours = [end for ends in links.values_list("source__public_id", "target__public_id") for end in ends]
     ids = list(memories.values_list("public_id", flat=True))

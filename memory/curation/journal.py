@@ -6,16 +6,19 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
+from memory.locks import wait_to_delete
 from memory.models import Change, Ledger, Memory, Revision
 from memory.records import RECORD_JSON, MemoryRecord
 
 
 @contextmanager
-def writing(ledger: Ledger) -> Iterator[None]:
+def writing(ledger: Ledger, *, deleting: bool = False) -> Iterator[None]:
     """One writer at a time per ledger, so that checks hold until commit and the journal is in order."""
     with transaction.atomic():
         # SQLite ignores this lock: its IMMEDIATE transaction already holds the whole file.
-        Ledger.objects.select_for_update().only("pk").get(pk=ledger.pk)
+        Ledger.objects.select_for_update(no_key=True).only("pk").get(pk=ledger.pk)
+        if deleting:
+            wait_to_delete()
         yield
 
 

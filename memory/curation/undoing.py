@@ -1,8 +1,10 @@
-from memory.curation.forgetting import delete_memories
+from memory.curation.forgetting import archive_predecessors, delete_memories
 from memory.curation.journal import writing
+from memory.curation.superseding import latest_successor
 from memory.errors import NotFoundError
-from memory.models import Import, ImportState, Ledger, Upload
+from memory.models import Import, ImportState, Ledger, Link, Upload
 from memory.models.memories import MemoryQuerySet
+from memory.records import LinkKind
 
 
 def get_import(ledger: Ledger, import_id: int) -> Import:
@@ -13,20 +15,31 @@ def get_import(ledger: Ledger, import_id: int) -> Import:
 
 
 def memories_of(batch: Import) -> MemoryQuerySet:
-    return batch.ledger.memories.filter(imported_in__in=batch.attempts())
+    """The same file may have been imported again since this was undone."""
+    attempts = batch.attempts()
+    attempts = attempts.filter(state=batch.state) if batch.state == ImportState.UNDONE else attempts
+    return batch.ledger.memories.filter(imported_in__in=attempts)
 
 
-def undo_import(ledger: Ledger, import_id: int) -> int:
+def undo_import(ledger: Ledger, import_id: int, *, by: str = "python") -> int:
     """Delete the memories that an import added, and return how many. Those that they replaced come back."""
     batch = get_import(ledger, import_id)
+    added = memories_of(batch)
     attempts = batch.attempts().exclude(state__in=[ImportState.CHECKING, ImportState.PREVIEWED])
-    # First, which stops an attempt that is still running.
     with writing(ledger):
-        Upload.objects.filter(batch__in=attempts).delete()
-        attempts.update(state=ImportState.UNDONE)
+        # A later write has replaced these in turn, so what they replaced is out of date regardless.
+        replacing = Link.objects.filter(kind=LinkKind.SUPERSEDES, source__in=added).exclude(target__in=added)
+        overtaken = [
+            link.source_id for link in replacing if not added.contains(latest_successor(link.source))
+        ]
+        archive_predecessors(added.filter(pk__in=overtaken), added, by)
+        if batch.state != ImportState.UNDONE:
+            # This also stops an attempt that is still running.
+            Upload.objects.filter(batch__in=attempts).delete()
+            attempts.update(state=ImportState.UNDONE)
     deleted = 0
     # Short transactions let other writers in. If this is interrupted, undoing again finishes it.
-    for chunk in memories_of(batch).in_chunks():
-        with writing(ledger):
+    for chunk in added.in_chunks():
+        with writing(ledger, deleting=True):
             deleted += len(delete_memories(ledger, chunk))
     return deleted

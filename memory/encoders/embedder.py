@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.encoders.cores import side_by_side
 from memory.encoders.files import EMBEDDER
 from memory.encoders.network import Network
 
@@ -24,11 +25,12 @@ class Embedder:
         self.dictionary = frozenset(word for word in self._network.tokenizer.get_vocab() if word.isalpha())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-        for row, text in enumerate(texts):
-            vectors[row] = self._network.run(self._network.tokenizer.encode(text).ids).mean(axis=0)
+        vectors = np.array(side_by_side(self._pooled, texts), np.float32).reshape(-1, DIMENSIONS)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+    def _pooled(self, text: str) -> Vectors:
+        return np.asarray(self._network.run(self._network.tokenizer.encode(text).ids).mean(axis=0))
 
 
 def passage(subject: str, text: str) -> str:

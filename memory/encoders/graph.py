@@ -45,11 +45,13 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
 
-    def linear(self, name: str, values: str) -> str:
-        """Weights get seven bits: with eight, products overflow on x86 processors that lack VNNI."""
-        levels, scales = _quantise(self.weight(f"{name}.weight"), 63)
-        weight, bias = self.constant(levels.T), self.constant(self.weight(f"{name}.bias"))
-        inputs = values, weight, self.constant(scales[:, 0]), "", bias
+    def linear(self, values: str, *names: str) -> str:
+        """Several come out side by side. Weights get seven bits: with eight, x86 without VNNI overflows."""
+        weights, biases = (
+            np.concatenate([self.weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
+        )
+        levels, scales = _quantise(weights, 63)
+        inputs = values, self.constant(levels.T), self.constant(scales[:, 0]), "", self.constant(biases)
         return self.node("DynamicQuantizeMatMul", *inputs, domain=_CONTRIB)
 
     def add_and_normalise(self, name: str, values: str, residual: str) -> str:
@@ -71,16 +73,21 @@ class _Graph:
         places = places + self.weight(f"{name}.token_type_embeddings.weight")[0]
         return self.add_and_normalise(name, words, self.node("Gather", self.constant(places), "positions"))
 
-    def layer(self, number: int, hidden: str) -> str:
+    def layer(self, number: int, hidden: str, kept: str | None = None) -> str:
+        """With `kept`, only those tokens go on once they have attended to the others."""
         name = f"{self.model.prefix}encoder.layer.{number}"
-        projections = [
-            self.linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value")
-        ]
+        together = self.linear(
+            hidden, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        )
+        projections = [next(self._names) for _ in range(3)]
+        self.nodes.append(helper.make_node("Split", [together], projections, axis=2))
         attended = self.node("MultiHeadAttention", *projections, domain=_CONTRIB, num_heads=self.model.heads)
-        attended = self.linear(f"{name}.attention.output.dense", attended)
+        if kept:
+            attended, hidden = (self.node("Gather", values, kept, axis=1) for values in (attended, hidden))
+        attended = self.linear(attended, f"{name}.attention.output.dense")
         hidden = self.add_and_normalise(f"{name}.attention.output", attended, hidden)
-        widened = self.node("Gelu", self.linear(f"{name}.intermediate.dense", hidden), domain=_CONTRIB)
-        return self.add_and_normalise(f"{name}.output", self.linear(f"{name}.output.dense", widened), hidden)
+        widened = self.node("Gelu", self.linear(hidden, f"{name}.intermediate.dense"), domain=_CONTRIB)
+        return self.add_and_normalise(f"{name}.output", self.linear(widened, f"{name}.output.dense"), hidden)
 
     def span_logits(self, hidden: str) -> str:
         product = self.node("MatMul", hidden, self.constant(self.weight("qa_outputs.weight").T))
@@ -94,18 +101,19 @@ def _quantise(rows: Weights, largest: int) -> tuple[NDArray[np.int8], Weights]:
 
 
 def build_graph(model: Tuned, weights_path: Path) -> bytes:
-    """From one unpadded sequence to each token's state or, for the reader, its start and end logits."""
+    """From one unpadded sequence to each kept token's state or, for the reader, its start and end logits."""
     with safe_open(weights_path, framework="numpy") as weights:
         graph = _Graph(model, weights)
         hidden = graph.embeddings()
         for number in range(model.layers):
-            hidden = graph.layer(number, hidden)
+            hidden = graph.layer(number, hidden, "kept" if number == model.layers - 1 else None)
         result = graph.span_logits(hidden) if model.role == "reader" else hidden
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT64, [1, "length"])
         for name in ("tokens", "positions")
     ]
-    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "length", None])
+    inputs.append(helper.make_tensor_value_info("kept", TensorProto.INT64, ["wanted"]))
+    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "wanted", None])
     built = helper.make_model(
         helper.make_graph(graph.nodes, model.role, inputs, [output], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],

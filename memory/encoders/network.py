@@ -15,7 +15,7 @@ from memory.encoders.files import Tuned, fetch, sha256_of
 logger = logging.getLogger(__name__)
 
 # Raise it when `graph` changes, so that what an earlier version built, or embedded, is not reused.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 
 class Network:
@@ -24,19 +24,22 @@ class Network:
         self.name = f"{model.role}-{GRAPH_VERSION}-{published}-{adapter}"
         self.tokenizer = open_tokenizer(fetch(model, "tokenizer.json"))
         options = onnxruntime.SessionOptions()
-        # Two networks share the cores. Threads that spin on after one has finished slow the other down.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             _built(model, settings.MODEL_DIR / f"{self.name}.onnx"),
             options,
             providers=["CPUExecutionProvider"],
+            # The fused operator takes four times as long as the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
-    def run(self, tokens: Sequence[int]) -> NDArray[np.float32]:
-        """A row for each token. One sequence a run: in a batch, quantising would let each sway the others."""
+    def run(self, tokens: Sequence[int], kept: Sequence[int] | None = None) -> NDArray[np.float32]:
+        """A row for each kept token. One sequence a run: in a batch, quantising lets each sway the others."""
+        positions = np.arange(len(tokens), dtype=np.int64)
         inputs = {
             "tokens": np.array([tokens], np.int64),
-            "positions": np.arange(len(tokens), dtype=np.int64)[None],
+            "positions": positions[None],
+            "kept": positions if kept is None else np.array(kept, np.int64),
         }
         return np.asarray(self._session.run(None, inputs)[0][0])
 

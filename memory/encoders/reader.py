@@ -25,8 +25,8 @@ class Reader:
 
     def read(self, question: str, subject: str, text: str) -> Reading:
         prompt = prompt_for(self._network.tokenizer, question, subject, text)
-        logits = self._network.run(prompt.tokens)
-        inside = logits[prompt.first : -1]
+        logits = self._network.run(prompt.tokens, kept=[0, *range(prompt.first, len(prompt.tokens) - 1)])
+        inside = logits[1:]
         margin = (np.logaddexp.reduce(inside) - logits[0]).mean()
 
         length = np.arange(len(inside))[None] - np.arange(len(inside))[:, None]

@@ -7,6 +7,7 @@ from memory.models.ledgers import Ledger
 
 # The queue never notices a worker's death, so a job proves that it is alive.
 SILENCE_MEANS_STOPPED = timedelta(seconds=60)
+UPLOADS_KEPT = timedelta(days=1)
 
 
 class ImportState(models.TextChoices):
@@ -65,3 +66,9 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def discard_old(cls) -> None:
+        old = cls.objects.filter(batch__heartbeat__lt=timezone.now() - UPLOADS_KEPT)
+        if old.exists():
+            old.delete()

@@ -43,6 +43,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
                 models.Q(**{f"content__{lookup}": pattern})
                 | models.Q(**{f"subject__{lookup}": pattern})
                 | models.Q(tags__icontains=json.dumps(word)[1:-1])
+                | models.Q(tags__icontains=word)
                 | models.Q(public_id=word)
             )
         return found

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from memory.metrics import stage
 from memory.retrieval.finding import Finding
-from memory.retrieval.index import Entry
+from memory.retrieval.index import Index
 from memory.retrieval.inquiry import Inquiry
 from memory.retrieval.rank import standings
 from memory.retrieval.request import MAX_MEMORIES
@@ -14,18 +15,21 @@ MIN_CANDIDATES = 10
 RUNNERS_UP = 4
 
 
-def find_candidates(inquiry: Inquiry) -> list[Entry]:
+@stage("candidates")
+def find_candidates(inquiry: Inquiry) -> list[int]:
+    """Their slots in the index."""
     if inquiry.meaning:
         return semantic_candidates(inquiry, inquiry.meaning)
     return _lexical_candidates(inquiry)
 
 
-def runners_up(candidates: list[Entry], findings: list[Finding]) -> tuple[str, ...]:
-    scored = {finding.memory.id for finding in findings}
-    return tuple(entry.memory.id for entry in candidates if entry.memory.id not in scored)[:RUNNERS_UP]
+def runners_up(index: Index, candidates: list[int], findings: list[Finding]) -> tuple[str, ...]:
+    scored = {index.slots[finding.memory.id] for finding in findings}
+    unscored = [slot for slot in candidates if slot not in scored]
+    return tuple(index.at(slot).memory.id for slot in unscored[:RUNNERS_UP])
 
 
-def _lexical_candidates(inquiry: Inquiry) -> list[Entry]:
+def _lexical_candidates(inquiry: Inquiry) -> list[int]:
     index, settings, weights = inquiry.view.index, inquiry.settings, inquiry.question.weights
     covered = index.coverage(weights)
     slots = np.flatnonzero((covered > 0) & inquiry.view.servable)
@@ -41,4 +45,4 @@ def _lexical_candidates(inquiry: Inquiry) -> list[Entry]:
     close = promising & (alignment >= alignment.max(initial=0, where=promising) - settings.relevance_band)
     activations = alignment[close] * standings(index, slots[close], inquiry.now)
     most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_MEMORIES]]
-    return [index.at(slot) for slot in dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()])]
+    return list(dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()]))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from memory.metrics import stage
 from memory.records import MemoryRecord, Status
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.gate import score_outsider
@@ -15,6 +16,7 @@ from memory.retrieval.score import Score
 Rivalries = dict[str, dict[str, MemoryRecord]]
 
 
+@stage("conflicts")
 def resolve_conflicts(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     by_id = {finding.memory.id: finding for finding in findings}
     rivalries: Rivalries = defaultdict(dict)

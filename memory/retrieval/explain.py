@@ -55,7 +55,9 @@ def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Fi
     index, models = ready_index(ledger, settings, settings.profile)
     inquiry = open_inquiry(index, trace.request, settings, now, models)
     if entry := inquiry.view.entry(memory_id):
-        return score_outsider(inquiry, entry)
+        finding = score_outsider(inquiry, entry)
+        skipped = " The recall did not ask the reader about it, since likelier memories were far ahead."
+        return replace(finding, reason=finding.reason + skipped) if memory_id in trace.unread else finding
     finding = face_gate(inquiry, Entry(memory, settings.language))
     return replace(finding, checks=(Check.at_least("live", 0, 1), *finding.checks)).ruled(
         *_why_not_live(memory)

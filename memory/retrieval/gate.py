@@ -1,7 +1,9 @@
 """Whether a memory answers. Each faces the whole gate, and nothing here knows its age."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from memory.metrics import stage
 from memory.retrieval import lexical
 from memory.retrieval.assessment import Assessment, Check
 from memory.retrieval.filters import is_stale
@@ -14,16 +16,31 @@ from memory.retrieval.semantic import answering
 from memory.retrieval.semantic.shortlist import read_while_worthwhile
 
 
-def apply_gate(inquiry: Inquiry, candidates: list[Entry]) -> list[Finding]:
+@stage("gate")
+def apply_gate(inquiry: Inquiry, candidates: list[int]) -> list[Finding]:
     """Terms are cheap, so all face the gate. The reader is not, so it stops when the rest look hopeless."""
     if inquiry.meaning:
-        return read_while_worthwhile(inquiry, inquiry.meaning, candidates, face_gate)
-    return [face_gate(inquiry, candidate) for candidate in candidates]
+        return read_while_worthwhile(inquiry, inquiry.meaning, candidates, face_gate_together)
+    return face_gate_together(inquiry, [inquiry.view.index.at(slot) for slot in candidates])
 
 
 def face_gate(inquiry: Inquiry, entry: Entry) -> Finding:
+    return face_gate_together(inquiry, [entry])[0]
+
+
+def face_gate_together(inquiry: Inquiry, entries: Sequence[Entry]) -> list[Finding]:
+    """Each gets the verdict that it would get alone, but the reader can take them side by side."""
+    meaning, read = inquiry.meaning, {}
+    if meaning and inquiry.question.terms:
+        readable = {entry.memory.id: entry for entry in entries if meaning.can_read(entry.memory.content)}
+        read = dict(zip(readable, answering.assess(inquiry, meaning, list(readable.values())), strict=True))
+    return [
+        _judge(inquiry, entry, read.get(entry.memory.id) or _by_terms(inquiry, entry)) for entry in entries
+    ]
+
+
+def _judge(inquiry: Inquiry, entry: Entry, assessed: Assessment) -> Finding:
     settings, memory = inquiry.settings, entry.memory
-    assessed = _assess(inquiry, entry)
     strength = assessed.relevance.value * provenance(memory).value
     finding = Finding(
         memory=memory,
@@ -66,10 +83,7 @@ def gate_version(inquiry: Inquiry) -> str:
     return inquiry.models.gate.version if inquiry.models else lexical.VERSION
 
 
-def _assess(inquiry: Inquiry, entry: Entry) -> Assessment:
-    meaning = inquiry.meaning
-    if meaning and meaning.can_read(entry.memory.content) and inquiry.question.terms:
-        return answering.assess(inquiry, meaning, entry)
+def _by_terms(inquiry: Inquiry, entry: Entry) -> Assessment:
     by_terms = lexical.assess(inquiry, entry)
     if inquiry.models and inquiry.question.terms:
         return replace(by_terms, reason=f"The reader knows only English, so terms decide. {by_terms.reason}")

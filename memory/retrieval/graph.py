@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from memory.metrics import stage
 from memory.records import LinkKind
 from memory.retrieval.finding import Finding, Outcome, Step
 from memory.retrieval.gate import face_gate
@@ -19,6 +20,7 @@ MAX_LINKED = 2
 DECAY_PER_HOP = 0.5
 
 
+@stage("graph")
 def expand_graph(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     if not inquiry.request.expand:
         return findings

@@ -3,12 +3,15 @@
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
-from uuid import UUID
+from typing import Any
 
 from django.db import connection
 
 from memory.encoders.embedder import Embedder
-from memory.models import Change, Ledger
+from memory.metrics import stage
+from memory.models import Ledger
+from memory.models.memories import CHUNK
+from memory.plain_sql import fetch
 from memory.retrieval.index import Index
 from memory.retrieval.indexing import entries_of, with_vectors
 from memory.retrieval.semantic.models import Models, models_for
@@ -17,6 +20,8 @@ from memory.retrieval.settings import Profile, RecallSettings
 LEDGERS_KEPT = 64
 # Edits vacate slots. Past this many, and more than are in use, a rebuild reclaims them.
 TOLERATED_VACANCIES = 1000
+_CHANGES_FROM = "SELECT id, stamp, public_id FROM memory_change WHERE ledger_id = %s AND id >= %s ORDER BY id"
+_LATEST_CHANGE = "SELECT id, stamp FROM memory_change WHERE ledger_id = %s ORDER BY id DESC LIMIT 1"
 
 
 @dataclass
@@ -25,7 +30,7 @@ class _Follower:
 
     ledger: Ledger
     index: Index
-    position: tuple[int, UUID] | None = None
+    position: tuple[Any, ...] | None = None
     embedder: Embedder | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -41,28 +46,28 @@ class _Follower:
     def _catch_up(self) -> bool:
         if self.position is None or len(self.index) > 2 * len(self.index.slots) + TOLERATED_VACANCIES:
             return False
-        known = self.position[0]
-        journal = Change.objects.filter(ledger=self.ledger)
-        changes = list(journal.filter(pk__gte=known).values_list("pk", "stamp", "public_id"))
+        changes = fetch(_CHANGES_FROM, self.ledger.pk, self.position[0])
         if not changes or changes[0][:2] != self.position:
             return False
-        if changed := {memory_id for _, _, memory_id in changes[1:]}:
-            names = journal.filter(pk__gt=known, pk__lte=changes[-1][0]).values("public_id")
-            entries = entries_of(self.ledger.memories.filter(public_id__in=names), self.index.language)
+        if changed := list({memory_id for _, _, memory_id in changes[1:]}):
+            chunks = (changed[start : start + CHUNK] for start in range(0, len(changed), CHUNK))
+            memories = (self.ledger.memories.filter(public_id__in=names) for names in chunks)
+            entries = (entry for chunk in memories for entry in entries_of(chunk, self.index.language))
             self.index, self.position = self.index.without(changed).adding(entries), changes[-1][:2]
         return True
 
     def _rebuild(self) -> None:
         # The position is read first: a write that lands meanwhile is then applied twice, not missed.
-        position, language = self.ledger.changes.values_list("pk", "stamp").last(), self.index.language
+        latest, language = fetch(_LATEST_CHANGE, self.ledger.pk), self.index.language
         self.index = Index(language).adding(entries_of(self.ledger.memories.all(), language))
-        self.position = position
+        self.position = latest[0] if latest else None
 
 
 _followers: OrderedDict[object, _Follower] = OrderedDict()
 _lock = threading.Lock()
 
 
+@stage("index")
 def ready_index(
     ledger: Ledger, settings: RecallSettings, requested: Profile | None = None
 ) -> tuple[Index, Models | None]:

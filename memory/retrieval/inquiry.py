@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from memory.metrics import stage
 from memory.retrieval.filters import View, apply_filters
 from memory.retrieval.index import Index
 from memory.retrieval.question import Question, read_question
@@ -26,6 +27,7 @@ class Inquiry:
     meaning: Meaning | None
 
 
+@stage("question")
 def open_inquiry(
     index: Index, request: RecallRequest, settings: RecallSettings, now: datetime, models: Models | None
 ) -> Inquiry:

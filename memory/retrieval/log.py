@@ -1,6 +1,7 @@
 """Stores each recall's trace, so that later edits do not rewrite what happened."""
 
 import hashlib
+import json
 from datetime import timedelta
 from uuid import UUID
 
@@ -9,7 +10,10 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from memory.errors import NotFoundError
-from memory.models import Ledger, LoggedFinding, RecallLog, Revision
+from memory.locks import hold_off_deletions
+from memory.metrics import stage
+from memory.models import Ledger, RecallLog
+from memory.plain_sql import execute_each, fetch
 from memory.retrieval.finding import Finding
 from memory.retrieval.question import Question
 from memory.retrieval.request import RecallRequest
@@ -26,38 +30,44 @@ _FINDING = TypeAdapter(Finding)
 _QUESTION = TypeAdapter(Question)
 
 
-@transaction.atomic
+_ADD_RECALL = """
+    INSERT INTO memory_recalllog (id, ledger_id, asked_by, clock, expires_at, request, settings, gate_version,
+                                  question, unread, topic, verdict, abstention_reason)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
+# A memory that was forgotten while the recall ran has no revision, and so leaves no trace.
+_ADD_FINDING = """
+    INSERT INTO memory_loggedfinding (recall_id, outcome, details, revision_id)
+    SELECT %s, %s, %s, revision.id
+    FROM memory_memory memory JOIN memory_revision revision ON revision.memory_id = memory.id
+    WHERE memory.ledger_id = %s AND memory.public_id = %s AND revision.version = %s
+    ORDER BY revision.id DESC LIMIT 1
+"""
+_ANY_EXPIRED = "SELECT 1 FROM memory_recalllog WHERE expires_at <= %s LIMIT 1"
+
+
+@stage("log")
 def write_log(ledger: Ledger, trace: Trace) -> None:
-    log = RecallLog.objects.create(
-        id=trace.id,
-        ledger=ledger,
-        asked_by=trace.asked_by,
-        clock=trace.clock,
-        expires_at=timezone.now() + timedelta(days=trace.settings.log_days),
-        request=_as_plain_recall(trace.request).model_dump(mode="json", exclude_defaults=True),
-        settings=trace.settings.model_dump(mode="json"),
-        gate_version=trace.gate_version,
-        question=_QUESTION.dump_python(trace.question, mode="json"),
-        unread=trace.unread,
-        topic=_topic(trace),
-        verdict=trace.verdict,
-        abstention_reason=trace.abstention_reason or "",
+    now = timezone.now()
+    recall = (
+        *(trace.id, ledger.pk, trace.asked_by, trace.clock, now + timedelta(days=trace.settings.log_days)),
+        _as_plain_recall(trace.request).model_dump_json(exclude_defaults=True),
+        *(trace.settings.model_dump_json(), trace.gate_version, _QUESTION.dump_json(trace.question).decode()),
+        *(json.dumps(trace.unread), _topic(trace), str(trace.verdict), trace.abstention_reason or ""),
     )
-    revisions = _revision_keys(ledger, trace)
-    LoggedFinding.objects.bulk_create(
-        LoggedFinding(
-            recall=log,
-            revision_id=revision,
-            outcome=finding.outcome,
-            details=_FINDING.dump_python(finding, mode="json", exclude={"memory", "outcome"}),
-        )
-        for finding in trace.findings
-        # A memory that was forgotten while the recall ran has no revision, and must leave no trace.
-        if (revision := revisions.get((finding.memory.id, finding.memory.version)))
-    )
-    expired = RecallLog.objects.filter(expires_at__lte=timezone.now())
-    if keys := list(expired.values_list("pk", flat=True)[:PRUNED_PER_RECALL]):
-        RecallLog.objects.filter(pk__in=keys).delete()
+    findings = [
+        (trace.id, str(one.outcome), _details(one), ledger.pk, one.memory.id, one.memory.version)
+        for one in trace.findings
+    ]
+    with transaction.atomic():
+        hold_off_deletions()
+        execute_each(_ADD_RECALL, [recall])
+        execute_each(_ADD_FINDING, findings)
+        if fetch(_ANY_EXPIRED, now):
+            expired = RecallLog.objects.filter(expires_at__lte=now).select_for_update(skip_locked=True)
+            RecallLog.objects.filter(
+                pk__in=list(expired.values_list("pk", flat=True)[:PRUNED_PER_RECALL])
+            ).delete()
 
 
 def read_log(ledger: Ledger, recall_id: str | UUID) -> Trace:
@@ -104,11 +114,5 @@ def _topic(trace: Trace) -> str:
     return hashlib.sha256(repr([trace.request.user_id, terms]).encode()).hexdigest() if terms else ""
 
 
-def _revision_keys(ledger: Ledger, trace: Trace) -> dict[tuple[str, int], int]:
-    revisions = Revision.objects.filter(
-        memory__ledger=ledger, memory__public_id__in=[finding.memory.id for finding in trace.findings]
-    )
-    return {
-        (memory_id, version): key
-        for memory_id, version, key in revisions.values_list("memory__public_id", "version", "pk")
-    }
+def _details(finding: Finding) -> str:
+    return _FINDING.dump_json(finding, exclude={"memory", "outcome"}).decode()

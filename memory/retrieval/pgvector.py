@@ -37,10 +37,12 @@ class DatabaseVectors:
     def covers(self) -> int:
         return len(self.keys)
 
-    def closest(self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS) -> dict[int, float]:
+    def closest(
+        self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
+    ) -> dict[int, float]:
         asked = to_json(vector.tolist()).decode()
         slots: Slots = np.flatnonzero(among)
-        if len(slots) > COMPARED_EXACTLY:
+        if len(slots) > COMPARED_EXACTLY and not exact:
             slots = self._indexed(asked, slots, count)
         cosines = self._exact(asked, np.append(slots, also))
         best = sorted(slots.tolist(), key=lambda slot: -cosines[slot])[:count]

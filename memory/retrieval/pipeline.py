@@ -1,8 +1,10 @@
 from datetime import datetime
+from time import perf_counter
 from uuid import uuid4
 
 from django.utils import timezone
 
+from memory.metrics import count_recall
 from memory.models import Ledger
 from memory.retrieval.bundle import fill_bundle
 from memory.retrieval.candidates import find_candidates, runners_up
@@ -32,10 +34,13 @@ def recall(
     now: datetime | None = None,
 ) -> Recall:
     """Return the memories that answer the request, or abstain, and log why."""
+    started = perf_counter()
     request = RecallRequest.parse({"query": request}) if isinstance(request, str) else request
     trace = trace_recall(ledger, request, settings_of(ledger), asked_by=asked_by, now=now)
     write_log(ledger, trace)
-    return write_reply(trace)
+    reply = write_reply(trace)
+    count_recall(reply.profile, reply.verdict, perf_counter() - started)
+    return reply
 
 
 def trace_recall(
@@ -74,5 +79,5 @@ def trace_recall(
         findings=findings,
         verdict=verdict,
         abstention_reason=reason,
-        unread=runners_up(candidates, findings),
+        unread=runners_up(index, candidates, findings),
     )

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from django.urls import reverse
 from pydantic import BaseModel
 
+from memory.metrics import stage
 from memory.records import EvidenceRecord, MemoryRecord, MemoryType, Status
 from memory.retrieval.context import write_context
 from memory.retrieval.finding import Finding, Step, Via
@@ -96,6 +97,7 @@ class Recall(BaseModel):
         return [memory for memory in self.bundle if memory.via == "match"]
 
 
+@stage("reply")
 def write_reply(trace: Trace) -> Recall:
     related = near_misses(trace.findings) if trace.verdict == Verdict.RELATED else []
     return Recall(

@@ -35,6 +35,7 @@ class RecallSettings(Input):
     relevance_band: Share = 0.15
     # Wider, since a second answer is less certain than the first. At 0.15, half of a list was lost.
     probability_band: Share = 0.5
+    thorough: bool = False
     stale_task_days: Days = 30
     leave_out_stale_tasks: bool = False
     log_days: Days = 30

@@ -8,6 +8,7 @@ from typing import Protocol
 from django.db import transaction
 
 from memory.encoders.embedder import Embedder, passage
+from memory.locks import hold_off_deletions
 from memory.models import Embedding, Memory
 from memory.retrieval.vectors import STORED_AS, VECTOR_BYTES
 from memory.text.passages import windows
@@ -66,8 +67,11 @@ def ensure_vectors(passages: Passages, embedder: Embedder, *, load: bool = True)
 def embed_and_store(passages: Passages, embedder: Embedder) -> dict[int, bytes]:
     made = dict(zip(passages, make_embeddings(list(passages.values()), embedder), strict=True))
     with transaction.atomic():
+        hold_off_deletions()
         # Only those that still read the same: one may have been edited or forgotten while it was embedded.
-        memories = Memory.objects.filter(pk__in=list(made)).select_for_update().only("subject", "content")
+        memories = (
+            Memory.objects.filter(pk__in=list(made)).select_for_update(no_key=True).only("subject", "content")
+        )
         current = [memory for memory in memories if passages_of(memory) == passages[memory.pk]]
         Embedding.objects.filter(memory__in=current).delete()
         save_embeddings(current, [made[memory.pk] for memory in current])

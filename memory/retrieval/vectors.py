@@ -17,7 +17,8 @@ NO_SLOTS: Slots = np.empty(0, np.int32)
 STORED_AS = np.dtype("<f2")
 VECTOR_BYTES = DIMENSIONS * STORED_AS.itemsize
 # Up to this many are compared exactly. Of more, the signs of their coordinates choose this many.
-RESCORED = 500
+RESCORED = 350
+_UNPACKED_AT_ONCE = 1000
 _WORDS = DIMENSIONS // 64
 
 
@@ -26,7 +27,9 @@ class VectorSearch(Protocol):
     def covers(self) -> int:
         """Every memory in a slot below this one can be searched."""
 
-    def closest(self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS) -> dict[int, float]:
+    def closest(
+        self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
+    ) -> dict[int, float]:
         """By slot, the cosine of the best window of the `count` closest `among` those, and of `also`."""
 
     def of(self, slot: int) -> Vectors:
@@ -46,9 +49,13 @@ class HeldVectors:
     def covers(self) -> int:
         return len(self.by_slot)
 
-    def closest(self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS) -> dict[int, float]:
+    def closest(
+        self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
+    ) -> dict[int, float]:
         likely = (
-            np.flatnonzero(among) if np.count_nonzero(among) <= RESCORED else self._by_signs(vector, among)
+            np.flatnonzero(among)
+            if exact or np.count_nonzero(among) <= RESCORED
+            else self._by_signs(vector, among)
         )
         cosines = self._cosines(vector, likely)
         best = np.argsort(-cosines, kind="stable")[:count]
@@ -69,7 +76,10 @@ class HeldVectors:
     def adding(self, stored: list[bytes]) -> "HeldVectors":
         """The windows of each next slot, which are none if it is vacated."""
         owners = np.repeat(np.arange(len(stored), dtype=np.int32) + self.covers, _window_counts(stored))
-        parts = [_signs(_unpack(b"".join(stored[at : at + 1000]))) for at in range(0, len(stored), 1000)]
+        parts = [
+            _signs(_unpack(b"".join(stored[at : at + _UNPACKED_AT_ONCE])))
+            for at in range(0, len(stored), _UNPACKED_AT_ONCE)
+        ]
         return HeldVectors(
             self.by_slot + stored, np.append(self.owners, owners), np.hstack([self.signs, *parts])
         )
@@ -85,6 +95,9 @@ class HeldVectors:
         return np.unique(self.owners[np.append(np.flatnonzero(differing < cut), tied)])
 
     def _cosines(self, vector: Vectors, slots: Slots) -> NDArray[np.float32]:
+        if len(slots) > _UNPACKED_AT_ONCE:
+            parts = np.array_split(slots, len(slots) // _UNPACKED_AT_ONCE + 1)
+            return np.concatenate([self._cosines(vector, part) for part in parts])
         stored = [self.by_slot[slot] for slot in slots.tolist()]
         if not stored:
             return np.empty(0, np.float32)

@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 import snowballstemmer
@@ -34,10 +34,14 @@ _NAME_IN_DISGUISE = regex.compile(
     r"(?:US|IT|WHO|CAN)\b(?!\W+\p{Lu}{2,}\b)"
     r"|(?:May|Will)\b(?! (?:I|you|he|she|it|we|they|the|an?|my|our|this|that|there)\b)"
 )
+# The first words of those two. Trying the patterns on every word took half the time of reading a text.
+_DEPEND_ON_CONTEXT = {
+    *("tell", "remind", "show", "give", "know", "remember", "recall", "longer"),
+    *("us", "it", "who", "can", "may", "will"),
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str
     start: int
     # Empty for a function word. For an identifier, the whole comes first and then its parts.
@@ -62,19 +66,20 @@ def squash(text: str) -> str:
 
 
 def read_words(text: str, language: str) -> Iterator[Word]:
-    negations = grammar_of(language).negations
     for token in _TOKEN.finditer(text):
         written, start = token["word"], token.start()
         if written is None:
             yield from _bigrams(token[0], start)
-        elif language == "english" and _NEGATING_FORM.match(text, start):
-            yield Word(token[0], start, (), negates=True)
-        elif language == "english" and _FRAMING_FORM.match(text, start):
-            yield Word(written, start, ())
-        elif language == "english" and written.isalpha() and _NAME_IN_DISGUISE.match(text, start):
-            yield Word(written, start, (fold(written),))
-        else:
-            yield Word(written, start, _terms_of_word(written, language), fold(written) in negations)
+            continue
+        terms, negates, is_special = _read_word(written, language)
+        if (is_special or token[0] != written) and language == "english":
+            if _NEGATING_FORM.match(text, start):
+                written, terms, negates = token[0], (), True
+            elif _FRAMING_FORM.match(text, start):
+                terms, negates = (), False
+            elif written.isalpha() and _NAME_IN_DISGUISE.match(text, start):
+                terms, negates = (fold(written),), False
+        yield Word(written, start, terms, negates)
 
 
 def terms_of(text: str, language: str) -> frozenset[str]:
@@ -95,8 +100,11 @@ def _bigrams(run: str, start: int) -> Iterator[Word]:
 
 
 @lru_cache(maxsize=100_000)
-def _terms_of_word(written: str, language: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_whole_and_parts(fold(written), language)))
+def _read_word(written: str, language: str) -> tuple[tuple[str, ...], bool, bool]:
+    """Its terms, whether it negates, and whether the words around it could change that."""
+    folded = fold(written)
+    terms = tuple(dict.fromkeys(_whole_and_parts(folded, language)))
+    return terms, folded in grammar_of(language).negations, folded in _DEPEND_ON_CONTEXT
 
 
 def _whole_and_parts(word: str, language: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from memory.transfer.reading import RawRow
 
 DATE_FIELDS = ("created_at", "updated_at", "valid_until")
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
-_DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?![\d:])")
+_DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?![\d:])")
 # A spreadsheet's count of days, for the years 1927 to 2173.
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _SERIAL_START = datetime(1899, 12, 30, tzinfo=UTC)
@@ -53,9 +53,9 @@ def _settled(name: str, shown: dict[str, tuple[RawRow, str]]) -> str | None:
 
 
 def read_date(text: str, order: str | None) -> datetime | str:
-    """Seconds since 1970 are passed on as they are."""
+    """Seconds or milliseconds since 1970 are passed on as they are."""
     text = text.strip()
-    if re.fullmatch(r"\d{9,}(\.\d+)?", text):
+    if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):
         return text
     if _SERIAL.fullmatch(text):
         return _SERIAL_START + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))

@@ -1,7 +1,5 @@
 """An upload's way through the dashboard: check, wait for the editor's word, import."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models.functions import Length
 from django.utils import timezone
@@ -17,7 +15,6 @@ from memory.transfer.storing import for_the_page, store_plan
 
 # Smaller than this, it is done before the worker would have noticed it.
 DONE_AT_ONCE_BYTES = 32 * 1024
-UPLOADS_KEPT = timedelta(days=1)
 
 
 def stage_upload(ledger: Ledger, sources: list[Source], options: Options, *, by: str) -> Import:
@@ -77,9 +74,3 @@ def _perform(import_id: int) -> None:
 def discard_uploads(batch: Import) -> None:
     Upload.objects.filter(batch__in=batch.attempts()).delete()
     transaction.on_commit(empty_write_ahead_log, robust=True)
-
-
-def discard_old_uploads() -> None:
-    old = Upload.objects.filter(batch__heartbeat__lt=timezone.now() - UPLOADS_KEPT)
-    if old.exists():
-        old.delete()

@@ -35,15 +35,32 @@ def make_plan(ledger: Ledger | None, rows: Sequence[Row]) -> Plan:
     stored = _stored(ledger, rows, fingerprints)
     successions = _stored_successions(ledger) if any(row.links or row.superseded_by for row in rows) else []
     remaining, rejected = list(zip(rows, fingerprints, strict=True)), list[Problem]()
-    # Leaving a row out may strand another that names it, so this goes round until none is refused.
+    # Each round leaves out one kind of fault, which the checks for the next kind rely on.
     while True:
         plan, refused = _attempt(remaining, stored, successions)
         if not refused:
             plan.rejected = rejected
             return plan
+        refused += _stranded(plan, refused)
         rejected += [Problem(row.place, cause) for row, cause in refused]
         gone = {id(row) for row, _ in refused}
         remaining = [pair for pair in remaining if id(pair[0]) not in gone]
+
+
+def _stranded(plan: Plan, refused: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
+    """The rows that link to a refused one, however long the chain."""
+    naming = defaultdict(list)
+    for row, _ in plan.rows:
+        for link in (link for link in row.links if link.proposed is None):
+            naming[link.target].append((row, f"{link.kind}: {link.target!r} is itself rejected."))
+    found, seen = list(refused), {id(row) for row, _ in refused}
+    for row, _ in found:
+        defines = (arrival := plan.new.get(row.memory.id or "")) and arrival.new is row.memory
+        for other, cause in naming[row.memory.id or ""] if defines else ():
+            if id(other) not in seen:
+                seen.add(id(other))
+                found.append((other, cause))
+    return found[len(refused) :]
 
 
 def _stored(ledger: Ledger | None, rows: Sequence[Row], fingerprints: list[str]) -> list[Memory]:
@@ -90,6 +107,9 @@ def _attempt(
                 require_same(by_id[memory_id], row.memory)
             except LedgerError as error:
                 refused.append((row, str(error)))
+        elif arrival.new.status == Status.ARCHIVED and not arrival.new.id:
+            # Of a file's own repeats, the live one is kept.
+            arrival.new = row.memory
     if refused:
         return plan, refused
     linked = _add_links(plan, by_id, refused)

@@ -15,7 +15,7 @@ from memory.validation import Input
 MAX_FILE_BYTES = 1024**3
 MARKDOWN_SUFFIXES = {".md", ".markdown"}
 # What spreadsheets and editors write. Among every code page there is, a short file would be a coin toss.
-_EXPECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_EXPECTED = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 
 
 def _known_encoding(name: str) -> str:

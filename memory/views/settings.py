@@ -28,6 +28,7 @@ class SettingsForm(Form):
     log_days = forms.IntegerField(label="Days that recalls are logged")
     working_set_hours = forms.IntegerField(label="Hours that an idle working set lasts")
     leave_out_stale_tasks = forms.BooleanField(required=False)
+    thorough = forms.BooleanField(required=False, help_text="Semantic: search exactly and read more. Slower.")
     # So that saving changes only what this admin changed, and undoes nobody else's change.
     as_loaded = forms.JSONField(widget=forms.HiddenInput)
 

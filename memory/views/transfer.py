@@ -62,7 +62,9 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
     batch, action = get_import(ledger, import_id), request.POST.get("action", "")
     form = OptionsForm(request.POST or None, initial=batch.options)
     if action == "undo":
-        messages.success(request, f"Undone. Memories deleted: {undo_import(ledger, import_id)}.")
+        messages.success(
+            request, f"Undone. Memories deleted: {undo_import(ledger, import_id, by=actor(request))}."
+        )
         return redirect("imports", ledger.name)
     if action == "discard":
         _discard(batch)

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from random import Random
 
@@ -7,12 +8,15 @@ import pytest
 from django.core.management import call_command
 
 from bench.conflict_detection import measure_conflict_detection
+from bench.import_speed import measure_imports
 from bench.runner import run_suite
-from bench.suite import FITTED_ON, load_suite, shipped_suites
+from bench.speed import measure_speed
+from bench.suite import FITTED_ON, load_suite, shipped_suites, training_ledgers
 from bench.summary import summarise
+from bench.timings import describe_imports, describe_speed
 from bench.tuning import fitting
 from bench.tuning.curves import fit_curves
-from bench.tuning.examples import draw_epoch, prepare_lesson, training_ledgers
+from bench.tuning.examples import draw_epoch, prepare_lesson
 from memory.retrieval.semantic.fitted import FittedGate
 from memory.retrieval.semantic.signals import SIGNALS, Signal
 
@@ -56,12 +60,13 @@ def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp
     # An untouched case has no request here, so reading one would fail.
     cases = [case if case.half == "tuning" else replace(case, request=None) for case in core.cases[::9]]
     monkeypatch.setattr(fitting, "FITTED_ON", ["core"])
+    monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
     monkeypatch.setattr(fitting, "load_suite", lambda name: replace(core, cases=cases))
     for name in ("first", "second"):
         call_command("fit_gate", "--output", tmp_path / name)
     assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
     gate = FittedGate.model_validate_json((tmp_path / "first").read_text())
-    assert gate.curves.keys() == SIGNALS.keys()
+    assert gate.curves.keys() == {*SIGNALS, "crowd"}
     assert gate.curves["reader"](5) > gate.curves["reader"](-5)
 
 
@@ -90,8 +95,12 @@ def test_training_examples_keep_their_labels(models):
     assert {drawn[pair] for pair in answers if pair in drawn} == {True}
 
 
-def test_the_speed_benchmark_fills_the_ledger_and_reports_a_ratio(capsys):
-    call_command("bench", "--speed", "150", "--json")
-    speed = json.loads(capsys.readouterr().out)["speed"]
-    assert (speed["memories"], speed["queries"]) == (150, 130)
-    assert speed["ratio"] == pytest.approx(speed["recall_p50_ms"] / speed["baseline_p50_ms"])
+@pytest.mark.sqlite_only
+def test_the_timed_benchmarks_report_every_figure():
+    core = load_suite("core")
+    speeds = measure_speed(replace(core, cases=core.cases[::10]), [100, 150])
+    assert [speed.memories for speed in speeds] == [100, 150]
+    assert all(speed.stage_means_ms["gate"] > 0 and speed.figures["top_5"].count > 0 for speed in speeds)
+    report = "\n".join([*describe_speed("core", speeds), *describe_imports(measure_imports((10, 100)))])
+    for row in ("recall / baseline", "MCP / JSON", "8 clients / 1", "top-5, thorough", "embedder's speed"):
+        assert re.search(rf"{row} +\d", report)

@@ -39,7 +39,11 @@ def test_core_is_halved_within_each_category():
 
 @pytest.fixture
 def folder(tmp_path):
-    write_jsonl(tmp_path / "memories.jsonl", {"id": "m", "content": "The relay is fast.", "age_hours": 5})
+    write_jsonl(
+        tmp_path / "memories.jsonl",
+        {"id": "m", "content": "The relay is fast.", "age_hours": 5},
+        {"content": "The van is blue."},
+    )
     return tmp_path
 
 

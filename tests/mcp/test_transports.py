@@ -54,7 +54,7 @@ def test_streamable_http(site, mode, fact):
 
 def test_http_checks_the_token_host_origin_size_and_rate(site):
     emr, url = site
-    secret = emr.token("demo", "read", "--rate-limit", "2/h")
+    secret = emr.token("demo", "read", "--rate-limit", "1/h")
 
     def post(body=PING, **headers):
         sound = {"Authorization": f"Bearer {secret}", "Accept": "application/json, text/event-stream"}

@@ -4,7 +4,7 @@ from django.urls import get_resolver, reverse
 
 from bench.jobs import perform_run, start_run
 
-PUBLIC = {"healthz", "login", "logout"}
+PUBLIC = {"healthz", "metrics", "login", "logout"}
 # For each URL's name: the role needed to GET it, and to POST to it. None where the method is not served.
 ROLES = {
     "home": ("outsider", None),

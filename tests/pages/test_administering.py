@@ -12,7 +12,7 @@ def test_the_overview_counts_queues_and_verdicts(reviewer, demo):
     for query in ("gateway port", "laptops", "pizza"):
         ask(demo, query)
     context = reviewer.get("/ledgers/demo/").context
-    assert context["sizes"] == {"live": 17, "drafts": 5, "proposals": 0, "stale": 1}
+    assert context["sizes"] == {"live": 17, "drafts": 5, "proposals": 0, "corrected": 0, "stale": 1}
     assert context["days"][-1].counts == {"answered": 2, "disputed": 0, "related": 0, "nothing": 1}
 
 

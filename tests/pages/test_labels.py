@@ -74,5 +74,5 @@ def test_the_export_is_a_suite_that_bench_runs(reviewer, demo, tmp_path, capsys)
 def test_right_on_an_answer_since_forgotten_does_not_mean_abstain(reviewer, demo):
     url = ask(demo, "laptops").explain_url
     forget_memory(demo, "laptop-refresh")
-    assert "since been forgotten" in reviewer.post(f"{url}label/", {"judgement": "right"}, follow=True).text
+    assert "forgotten memory" in reviewer.post(f"{url}label/", {"judgement": "right"}, follow=True).text
     assert labelled_cases(demo) == []

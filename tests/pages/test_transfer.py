@@ -56,11 +56,12 @@ def test_a_large_upload_waits_for_the_worker_and_can_be_run_again_if_that_stops(
 
 def test_a_waiting_upload_goes_when_it_is_old_or_holds_a_forgotten_memory(editor, demo):
     upload(editor, json.dumps({"content": "Tomas's birthday is on 14 March."}))
-    upload(editor, json.dumps({"content": "The kiln fires on Mondays."}))
     forget_memory(demo, "tomas-birthday")
+    upload(editor, json.dumps({"content": "The kiln fires on Mondays."}))
+    Upload.discard_old()
     assert [b"kiln" in bytes(one.data) for one in Upload.objects.all()] == [True]
     demo.imports.update(heartbeat=timezone.now() - timedelta(days=2))
-    jobs.discard_old_uploads()
+    Upload.discard_old()
     assert not Upload.objects.exists()
 
 

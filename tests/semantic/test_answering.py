@@ -4,6 +4,7 @@ import pytest
 
 from memory.curation import configure_ledger
 from memory.retrieval import explain
+from memory.retrieval.semantic import signals
 from tests.ledgers import TRUSTED, ask, remember
 
 NOTES = "The hedge needs trimming twice a year. Tomatoes do best against the south wall. " * 88
@@ -146,3 +147,25 @@ def test_odd_text_gets_an_ordinary_reply(ledger, text):
     remember(ledger, text + " 2", subject=text[:200])
     for query in (text, "Which port?"):
         assert explain(ledger, ask(ledger, query).recall_id, memory.id).reason
+
+
+def test_a_crowded_ledger_counts_against_a_vague_match_and_not_against_a_plain_one(ledger, monkeypatch):
+    monkeypatch.setattr(signals, "UNCROWDED", 3)
+    for thing in ("van", "shed", "door", "gate", "fence", "boat", "roof", "bike", "bench", "kayak"):
+        remember(ledger, f"The {thing} was painted in spring.", id=thing)
+
+    def share(query):
+        tree = explain(ledger, ask(ledger, query).recall_id, "van").tree
+        return next(node.value for node in tree.walk() if node.key == "signal:crowd")
+
+    assert share("When was the van painted?") == 0
+    assert share("What got a new colour?") < -0.3
+
+
+def test_the_reader_is_skipped_for_a_hopeless_memory_unless_the_ledger_is_thorough(ledger):
+    remember(ledger, "Mailbridge serves IMAP on 1143.")
+    remember(ledger, "Lunch is at noon.", id="lunch")
+    skipped = explain(ledger, ask(ledger, "mailbridge").recall_id, "lunch")
+    assert (skipped.as_of, "did not ask the reader" in skipped.reason) == ("now", True)
+    configure_ledger(ledger, thorough=True)
+    assert explain(ledger, ask(ledger, "mailbridge").recall_id, "lunch").as_of != "now"

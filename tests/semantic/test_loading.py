@@ -9,8 +9,8 @@ from memory.encoders.files import READER
 from memory.errors import UnavailableError
 from memory.retrieval.semantic import models as loading
 from memory.retrieval.semantic.fitted import load_gate
-from memory.retrieval.semantic.signals import SIGNALS
-from memory.views import health, recalls
+from memory.retrieval.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS
+from memory.views import monitoring, recalls
 from tests.processes import Installation, call
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
@@ -18,7 +18,7 @@ OFFLINE = {"HF_HUB_OFFLINE": "1"}
 
 def test_the_shipped_gate_weighs_exactly_the_signals_that_are_measured():
     assert {key: curve.at for key, curve in load_gate().curves.items()} == {
-        key: list(signal.knots) for key, signal in SIGNALS.items()
+        key: list(signal.knots) for key, signal in (SIGNALS | {CROWD: CROWD_SIGNAL}).items()
     }
 
 
@@ -62,7 +62,7 @@ def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, s
 def test_healthz_and_the_page_say_when_the_models_are_loading(ledger, admin_client, monkeypatch, models):
     may_finish, slow = threading.Event(), loading.Loader()
     monkeypatch.setattr(loading, "load_models", lambda: may_finish.wait(30) and models)
-    for module in (health, recalls):
+    for module in (monitoring, recalls):
         monkeypatch.setattr(module, "loader", slow)
 
     def state():

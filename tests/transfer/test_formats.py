@@ -115,6 +115,26 @@ def test_a_folder_of_markdown(ledger):
     assert summary.notes == ("Paragraphs of MEMORY.md that are not bullets, and were left out: 1.",)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# Server\n- Alerts on CPU, memory\n- Tea, coffee", ["Alerts on CPU, memory", "Tea, coffee"]),
+        ("Notes on CPU, memory\n\n- One", ["One"]),
+        ("Memory\n======\n- One", ["One"]),
+        ("content\nOne\n1. FC Köln\nTwo", ["One", "1. FC Köln", "Two"]),
+        ('# Title\ncontent,subject\n"One:\n- a",b', ["One:\n- a"]),
+        ("---\n# Notes\n- One\n\n---\n- Two", ["One", "Two"]),
+    ],
+)
+def test_markdown_and_tables_are_not_taken_for_each_other(imported, text, expected):
+    assert [one.content for one in imported(text)] == expected
+
+
+def test_one_heading_under_two_people_is_two_subjects(imported):
+    memories = imported("# Ana\n## Likes\n- Tea\n# Ben\n## Likes\n- Tea\n## Work\n- Cooks")
+    assert [one.subject for one in memories] == ["Ana: Likes", "Ben: Likes", "Work"]
+
+
 def test_text_as_it_is_pasted(imported):
     assert [one.content for one in imported("```csv\ncontent\nOne\n```\n")] == ["One"]
     assert [one.content for one in imported("#\xa0List\n- One\n-\xa0Two")] == ["One", "Two"]

@@ -70,6 +70,26 @@ def test_undoing_leaves_what_was_there_and_brings_back_what_was_replaced(ledger,
     assert import_memories(path, ledger.name).new == 2
 
 
+def test_undoing_does_not_revive_what_a_later_write_has_left_behind(ledger, path):
+    remember(ledger, "Ana lives in Oslo.", id="oslo")
+    summary = import_memories(path, ledger.name)
+    remember(ledger, "Ana lives in Lima.", id="lima", supersedes="rome")
+    undo_import(ledger, summary.import_id)
+    assert ask(ledger, "Ana").ids == ["lima"]
+
+
+def test_undoing_again_leaves_a_later_import_of_the_same_file(ledger, path):
+    undo_import(ledger, first := import_memories(path, ledger.name).import_id)
+    import_memories(path, ledger.name)
+    assert (undo_import(ledger, first), ledger.memories.count()) == (0, 3)
+
+
+def test_a_broken_chain_is_rejected_to_its_end(ledger, path):
+    write_jsonl(path, *({"id": f"m{n}", "content": "Step", "supersedes": f"m{n - 1}"} for n in range(50)))
+    causes = [one.cause for one in import_memories(path, ledger.name, skip_bad_rows=True).rejected]
+    assert (len(causes), causes[-1]) == (50, "supersedes: 'm48' is itself rejected.")
+
+
 def test_an_import_stops_when_it_is_undone(ledger, path, monkeypatch):
     def undone_meanwhile(plan):
         undo_import(ledger, ledger.imports.get().pk)

@@ -77,6 +77,24 @@ def test_an_error_in_a_workbook_is_not_stored_as_text(imported):
         imported(workbook([["text"], ["Sound"], ["#REF!"]]))
 
 
+def test_a_formula_that_was_never_calculated_is_not_taken_for_a_blank(imported):
+    with pytest.raises(InvalidError, match="line 3: a formula has no saved result"):
+        imported(workbook([["text"], ["Sound"], ["=A2"]]))
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(imported):
+    book, saved = Workbook(), BytesIO()
+    for row in (["content", "user_id"], ["One", "ana"], ["Two"], ["Three"]):
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(saved)
+    assert [one.user_id for one in imported(saved.getvalue())] == ["ana", "ana", None]
+
+
+def test_of_two_repeats_the_live_one_is_kept(imported):
+    assert [one.status for one in imported("content,status\nTea,archived\nTea,verified\n")] == ["verified"]
+
+
 def test_one_column_may_hold_commas(imported):
     assert [one.content for one in imported("Text\nTea, then cake\n")] == ["Tea, then cake"]
 
@@ -93,6 +111,8 @@ def test_one_column_may_hold_commas(imported):
         ("2026-03-14 17:05 UTC+2", "2026-03-14T15:05:00"),
         ("2026-03-14 17:05 GMT", "2026-03-14T17:05:00"),
         ("46095.5", "2026-03-14T12:00:00"),
+        ("14 03 2026", "2026-03-14T00:00:00"),
+        ("202603141030", "2026-03-14T10:30:00"),
         ("20260314", "2026-03-14T00:00:00"),
         ("1773446400", "2026-03-14T00:00:00"),
         ("1773446400000", "2026-03-14T00:00:00"),

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from bench import report
+from bench import report, timings
 from bench.conflict_detection import measure_conflict_detection
+from bench.import_speed import measure_imports
 from bench.page_speed import measure_pages
 from bench.runner import run_suite
 from bench.scratch import scratch_database
-from bench.speed import measure_speed
+from bench.speed import SIZES, measure_speed
 from bench.suite import Half, Suite, load_suite, shipped_suites
 from bench.summary import Summary, summarise
 from bench.tuning.fitting import ablate, observe_for_fitting
@@ -45,19 +46,25 @@ class Command(LedgerCommand):
             "--ablation", action="store_true", help="measure each signal of the gate instead"
         )
         instead.add_argument("--pages", action="store_true", help="time the dashboard at two sizes instead")
+        instead.add_argument("--imports", action="store_true", help="time imports at two sizes instead")
         instead.add_argument(
             "--speed",
-            nargs="?",
-            const=10_000,
+            nargs="*",
             type=int,
             metavar="MEMORIES",
-            help="time the suite's recalls in a ledger of this size instead (default: 10000)",
+            help=f"time the suite's recalls over HTTP at these sizes instead (default: {SIZES})",
         )
+        parser.add_argument("--postgres", metavar="URL", help="make the scratch databases on this server")
 
     def handle(self, *, profile: Profile | None, **options: Any) -> None:
         self.as_json = options["json"]
         suites = [load_suite(name) for name in options["suite"] or ["core"]]
-        with scratch_database():
+        if options["speed"] is not None:
+            for suite in suites:
+                speeds = measure_speed(suite, sorted(options["speed"] or SIZES), options["postgres"])
+                self._print({"speed": speeds}, timings.describe_speed(suite.name, speeds))
+            return
+        with scratch_database(options["postgres"]):
             if options["conflicts"]:
                 profile = profile_of(models_for(RecallSettings(), profile))
                 figures = measure_conflict_detection(profile)
@@ -69,11 +76,10 @@ class Command(LedgerCommand):
                 self._print({"ablation": ablations}, report.describe_ablations(ablations))
             elif options["pages"]:
                 times = measure_pages()
-                self._print({"pages": times}, report.describe_pages(times))
-            elif options["speed"] is not None:
-                for suite in suites:
-                    speed = measure_speed(suite, options["speed"])
-                    self._print({"speed": speed}, report.describe_speed(speed))
+                self._print({"pages": times}, timings.describe_pages(times))
+            elif options["imports"]:
+                imports = measure_imports()
+                self._print({"imports": imports}, timings.describe_imports(imports))
             else:
                 self._run(
                     suites, profile, [half for half in Half if options["show_failures"] in ("all", half)]

@@ -51,9 +51,7 @@ class Command(LedgerCommand):
 
         connections.close_all()
         # The access log is off because a page's URL holds the question.
-        config = uvicorn.Config(
-            "emrsite.asgi:application", lifespan="off", access_log=False, log_level="warning"
-        )
+        config = uvicorn.Config("emrsite.asgi:application", lifespan="off", access_log=False, log_config=None)
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run(sockets=[listener])
 

@@ -15,4 +15,5 @@ class Command(LedgerCommand):
         parser.add_argument("--ledger", required=True)
 
     def handle(self, *, import_id: int, ledger: str, **options: Any) -> None:
-        self.stdout.write(f"Memories deleted: {undo_import(get_ledger(ledger), import_id)}.")
+        deleted = undo_import(get_ledger(ledger), import_id, by="command line")
+        self.stdout.write(f"Memories deleted: {deleted}.")

@@ -9,7 +9,7 @@ from django.core.management import CommandParser, call_command
 from django.db import DatabaseError, connection
 
 from memory.management.base import LedgerCommand
-from memory.transfer.jobs import discard_old_uploads
+from memory.models import Upload
 
 SECONDS_BETWEEN_TIDYING = 600
 
@@ -30,7 +30,7 @@ class Command(LedgerCommand):
 def _tidy_uploads() -> None:
     while True:
         with suppress(DatabaseError):
-            discard_old_uploads()
+            Upload.discard_old()
         connection.close()
         time.sleep(SECONDS_BETWEEN_TIDYING)
 

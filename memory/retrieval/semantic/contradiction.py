@@ -4,6 +4,7 @@ import hashlib
 
 import numpy as np
 
+from memory.encoders.cores import side_by_side
 from memory.retrieval.index import Entry, Index
 from memory.retrieval.semantic.models import Models
 from memory.retrieval.vectors import Slots
@@ -32,18 +33,17 @@ def contradicted_by_meaning(
     index: Index, entry: Entry, peers: Slots, by_words: list[Entry], models: Models
 ) -> list[Entry]:
     """Those of `by_words` that the reader does not clear, and near peers that it is sure of."""
-    rivals = [
-        peer
-        for peer in by_words
-        if not can_judge(index, peer, models) or _margin(entry, peer, models) >= MARGIN_WITH_THE_WORDS
-    ]
-    return rivals + [
+    unjudged = [peer for peer in by_words if not can_judge(index, peer, models)]
+    near = [
         peer
         for peer in _nearest(index, entry, peers)
-        if can_judge(index, peer, models)
-        and not takes_many_values(entry.memory.content, peer.memory.content)
-        and _margin(entry, peer, models) >= MARGIN_ALONE
+        if can_judge(index, peer, models) and not takes_many_values(entry.memory.content, peer.memory.content)
     ]
+    needed = {peer.memory.id: (peer, MARGIN_ALONE) for peer in near}
+    needed |= {peer.memory.id: (peer, MARGIN_WITH_THE_WORDS) for peer in by_words if peer not in unjudged}
+    pairs = list(needed.values())
+    margins = side_by_side(lambda pair: _margin(entry, pair[0], models), pairs)
+    return unjudged + [peer for (peer, least), margin in zip(pairs, margins, strict=True) if margin >= least]
 
 
 def _nearest(index: Index, entry: Entry, peers: Slots) -> list[Entry]:

@@ -1,9 +1,10 @@
-"""Says "about 'staging', not 'production'" of a near miss. It costs a model run, so only abstentions pay."""
+"""Says "about 'staging', not 'production'" of the nearest miss. It runs a model, so only abstentions pay."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 from memory.encoders.embedder import Embedder
+from memory.metrics import stage
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.index import Entry
 from memory.retrieval.inquiry import Inquiry
@@ -16,11 +17,12 @@ COUNTERPART_COSINE = 0.55
 MAX_WORDS_COMPARED = 24
 
 
+@stage("contrasts")
 def name_contrasts(inquiry: Inquiry, findings: list[Finding]) -> list[Finding]:
     if inquiry.meaning is None or any(finding.served for finding in findings):
         return findings
     sharper = {}
-    for finding in near_misses(findings):
+    for finding in near_misses(findings)[:1]:
         doubted = finding.outcome == Outcome.FAILED_GATE and finding.relevance.op == "logistic"
         if doubted and not finding.checks[0].passed:
             entry = inquiry.view.index.entry(finding.memory.id)

@@ -1,10 +1,10 @@
 """The gate as `fit_gate` wrote it: one curve a signal, summed and passed through a logistic."""
 
 import hashlib
+from bisect import bisect
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from pydantic import BaseModel
 
 from memory.retrieval.score import Score
@@ -20,7 +20,9 @@ class Curve(BaseModel):
     adds: list[float]
 
     def __call__(self, value: float) -> float:
-        return float(np.interp(value, self.at, self.adds))
+        right = min(max(bisect(self.at, value), 1), len(self.at) - 1)
+        along = min(max((value - self.at[right - 1]) / (self.at[right] - self.at[right - 1]), 0), 1)
+        return self.adds[right - 1] + along * (self.adds[right] - self.adds[right - 1])
 
 
 class Reference(BaseModel):
@@ -50,6 +52,9 @@ class FittedGate(BaseModel):
     @cached_property
     def version(self) -> str:
         return f"semantic-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}"
+
+    def log_odds(self, signals: dict[str, float]) -> float:
+        return self.intercept + sum(curve(signals[key]) for key, curve in self.curves.items())
 
     def probability(self, signals: dict[str, float]) -> Score:
         shares = [

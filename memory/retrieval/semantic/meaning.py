@@ -27,6 +27,7 @@ class Meaning:
     vector: Vectors
     # By slot, of the likeliest memories only.
     cosines: dict[int, float]
+    alignments: dict[int, float]
     # Cosine and overlap of terms together, the likeliest first.
     promises: dict[int, float]
     # The best cosines, best first, of the memories that could be served. What cannot be must not hide them.
@@ -54,13 +55,7 @@ def read_meaning(question: Question, view: View, settings: RecallSettings, model
     by_terms = (
         sharing[np.argpartition(-covered[sharing], POOLED)[:POOLED]] if len(sharing) > POOLED else sharing
     )
-
-    def by_promise(cosines: dict[int, float]) -> dict[int, float]:
-        per_weight = ALIGNMENT_WEIGHT / sum(weights.values()) if weights else 0
-        promises = {slot: cosine + per_weight * covered.item(slot) for slot, cosine in cosines.items()}
-        return dict(sorted(promises.items(), key=lambda item: (-item[1], item[0])))
-
-    cosines = index.vectors.closest(vector, contenders, POOLED, also=by_terms)
+    cosines = index.vectors.closest(vector, contenders, POOLED, also=by_terms, exact=settings.thorough)
     closest = sorted(cosines.values(), reverse=True)[:CLOSEST_KEPT]
     # What is trusted too little ever to pass goes last, so that it cannot use up the reader's patience.
     doubted = view.servable & ~contenders
@@ -69,4 +64,12 @@ def read_meaning(question: Question, view: View, settings: RecallSettings, model
         if len(cosines) < MAX_MEMORIES and doubted.any()
         else {}
     )
-    return Meaning(models, vector, cosines | last, by_promise(cosines) | by_promise(last), closest)
+    asked = sum(weights.values()) or 1
+    alignments = {slot: covered.item(slot) / asked for slot in cosines | last}
+    promises = _by_promise(cosines, alignments) | _by_promise(last, alignments)
+    return Meaning(models, vector, cosines | last, alignments, promises, closest)
+
+
+def _by_promise(cosines: dict[int, float], alignments: dict[int, float]) -> dict[int, float]:
+    promises = {slot: cosine + ALIGNMENT_WEIGHT * alignments[slot] for slot, cosine in cosines.items()}
+    return dict(sorted(promises.items(), key=lambda item: (-item[1], item[0])))

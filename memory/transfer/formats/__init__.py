@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from memory.errors import InvalidError
 from memory.transfer.formats import delimited, json_files, markdown, workbook
+from memory.transfer.formats.table import header_score
 from memory.transfer.reading import Reading
 from memory.transfer.sources import Source
 
 _JSON = re.compile(r"\s*(?:\{|\[\s*(?:[\[{\]]|$))")
 # As copied whole from a chat. Its first line break stays, so that lines keep their numbers.
 _FENCED = re.compile(r"```\w*([\r\n](?:(?!```).)*)```\s*", re.DOTALL)
+_UNDERLINED = re.compile(r"[^\r\n]*[\r\n]+[=-]{2,}\s")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -39,8 +41,8 @@ def _read(reading: Reading, source: Source, sources: Sequence[Source], encoding:
         text = fenced[1]
     if _JSON.match(text):
         return json_files.read(reading, text, source.name)
-    table = None if text.startswith("---") else delimited.find_table(text)
-    if table and (table.has_columns or not markdown.looks_like(text)):
+    table = delimited.find_table(text)
+    if table and not _is_rather_markdown(text, table):
         return delimited.read(reading, text, table)
     if markdown.looks_like(text) or len(sources) > 1:
         return markdown.read(reading, text, source.name, [other.name for other in sources])
@@ -49,3 +51,13 @@ def _read(reading: Reading, source: Source, sources: Sequence[Source], encoding:
     raise InvalidError(
         f"{source.name} is not JSON or Markdown, nor a table with a column named content, memory or text."
     )
+
+
+def _is_rather_markdown(text: str, table: delimited.Table) -> bool:
+    """A line of notes may list "memory" between commas, and a cell may hold bullets."""
+    if not markdown.looks_like(text):
+        return False
+    if text.lstrip().startswith("---") or table.delimiter == "|" or markdown.looks_like(table.header[0]):
+        return True
+    opens_the_file = table.position == 0 and header_score(table.header[:1]) and not _UNDERLINED.match(text)
+    return not (opens_the_file or header_score(table.header) > 1)

@@ -25,10 +25,6 @@ class Table:
     position: int
     header: Cells
 
-    @property
-    def has_columns(self) -> bool:
-        return len(self.header) > 1 and self.delimiter != "|"
-
 
 def find_table(text: str) -> Table | None:
     """By the delimiter that gives the best header. With one column, by the one that splits fewest rows."""

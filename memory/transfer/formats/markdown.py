@@ -1,6 +1,7 @@
 """Bullets under headings, or one memory a file with front matter."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -16,7 +17,7 @@ from memory.records import MemoryType, Status
 from memory.transfer.reading import Reading, with_choice
 
 NAME = "Markdown"
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w-]+:)(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _STRUCTURE = re.compile(r"^[ \t]*(?:#{1,6}|[-*+]|\d+[.)])[ \t\xa0]", re.MULTILINE)
 # Models write these two as plain sentences, colons and all, which YAML would refuse.
 _PLAIN_SENTENCE = re.compile(
@@ -74,20 +75,25 @@ def _one_memory(fields: dict[str, Any], body: str) -> dict[str, Any]:
 
 
 def _read_bullets(reading: Reading, text: str, name: str, files: set[str]) -> None:
-    heading, others = "", 0
-    for kind, line, content in _blocks(MarkdownIt().disable("inline").parse(text)):
-        if kind == "heading":
-            heading = content
-        elif kind == "other":
-            others += 1
-        elif content and not _only_points(content, files):
-            reading.add(reading.at(line), {"content": content, "subject": heading}, f"{name}\n{heading}")
+    blocks = list(_blocks(MarkdownIt().disable("inline").parse(text)))
+    bullets, headings = [], dict[str, str]()
+    for kind, line, content in blocks:
+        if kind.startswith("h"):
+            headings = {level: title for level, title in headings.items() if level < kind} | {kind: content}
+        elif kind == "bullet" and content and not _only_points(content, files):
+            bullets.append((line, content, tuple(headings.values()) or ("",)))
+    # "Preferences" under both Ana and Ben must not become one subject.
+    uses = Counter(path[-1] for path in {path for _, _, path in bullets})
+    for line, content, path in bullets:
+        subject = ": ".join(path[-2:]) if uses[path[-1]] > 1 else path[-1]
+        reading.add(reading.at(line), {"content": content, "subject": subject}, f"{name}\n{subject}")
+    others = sum(kind == "other" for kind, _, _ in blocks)
     if others:
         reading.notes.append(f"Paragraphs of {name} that are not bullets, and were left out: {others}.")
 
 
 def _blocks(tokens: list[Token]) -> Iterator[tuple[str, int, str]]:
-    """A nested bullet is one of its own, and comes after its parent."""
+    """Each is "bullet", "h1" to "h6" or "other". A nested bullet is one of its own."""
     blocks: list[tuple[str, int, list[str]]] = []
     open_bullets: list[list[str]] = []
     for before, token in pairwise(tokens):
@@ -102,7 +108,7 @@ def _blocks(tokens: list[Token]) -> Iterator[tuple[str, int, str]]:
             if open_bullets:
                 open_bullets[-1].append(text.strip())
             else:
-                blocks.append(("heading" if before.type == "heading_open" else "other", line, [text]))
+                blocks.append((before.tag if before.type == "heading_open" else "other", line, [text]))
     return ((kind, line, "\n".join(parts)) for kind, line, parts in blocks)
 
 

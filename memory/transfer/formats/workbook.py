@@ -1,10 +1,13 @@
 """xlsx. Its cells become text, so that a sheet and its CSV give the same ledger."""
 
+import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from datetime import date
 from io import BytesIO
 from itertools import islice
+from typing import Any
 from zipfile import ZipFile
 
 from memory.errors import InvalidError
@@ -17,6 +20,11 @@ MAX_UNPACKED_BYTES = 500 * 1024**2
 SHEET_ROWS = 1_048_576
 # Sheets have a few dozen columns, and a stray cell in column 16,000 would pad every row to it.
 MAX_COLUMNS = 256
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_NEVER_CALCULATED = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
+_ESCAPED = re.compile(r"_x([0-9A-F]{4})_")
 
 
 def read(reading: Reading, source: Source) -> str:
@@ -38,14 +46,14 @@ def read(reading: Reading, source: Source) -> str:
     return "xlsx"
 
 
-class _ErrorCell(str):
-    pass
+class _BadCell(str):
+    """What is wrong with it."""
 
 
 def _without_errors(reading: Reading, rows: list[tuple[int, Cells]]) -> Iterator[tuple[int, Cells]]:
     for line, cells in rows:
-        if error := next((cell for cell in cells if isinstance(cell, _ErrorCell)), None):
-            reading.reject(reading.at(line), f"a cell holds the error {error}")
+        if error := next((cell for cell in cells if isinstance(cell, _BadCell)), None):
+            reading.reject(reading.at(line), error)
         else:
             yield line, cells
 
@@ -68,25 +76,46 @@ def _sheets(source: Source) -> dict[str, list[tuple[int, Cells]]]:
 def _read_sheets(data: bytes) -> dict[str, list[tuple[int, Cells]]]:
     # Imported here: a server that never sees a workbook need not hold it in memory.
     from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
 
-    sheets: dict[str, list[tuple[int, Cells]]] = {}
-    for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
-        if sheet.sheet_state == "visible":
-            # The size that a sheet declares is often wrong.
-            sheet.reset_dimensions()
-            sheets[sheet.title] = [
-                (
-                    line,
-                    [
-                        _ErrorCell(cell.value) if cell.data_type == "e" else unescape(_text(cell.value))
-                        for cell in row[:MAX_COLUMNS]
-                    ],
-                )
-                for line, row in enumerate(islice(sheet.iter_rows(), SHEET_ROWS), start=1)
-                if any(cell.value is not None for cell in row)
-            ]
-    return sheets
+    book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+    return {sheet.title: _read_sheet(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+
+
+def _read_sheet(sheet: Any) -> list[tuple[int, Cells]]:
+    from openpyxl.utils import range_boundaries
+
+    bounds: Any = range_boundaries
+
+    # The size that a sheet declares is often wrong.
+    sheet.reset_dimensions()
+    rows = {
+        line: [_cell(cell) for cell in row[:MAX_COLUMNS]]
+        for line, row in enumerate(islice(sheet.iter_rows(), SHEET_ROWS), start=1)
+        if any(cell.value is not None for cell in row)
+    }
+
+    def put(line: int, column: int, cell: str) -> None:
+        if column <= MAX_COLUMNS:
+            rows[line] += [""] * (column - len(rows[line]))
+            rows[line][column - 1] = cell
+
+    # Streaming, openpyxl tells of neither of these. A user_id merged over two rows belongs to both.
+    with sheet._get_source() as source:
+        markup = source.read()
+    for column, line, _, _ in (bounds(cell.decode()) for cell in _NEVER_CALCULATED.findall(markup)):
+        rows.setdefault(line, [])
+        put(line, column, _BadCell("a formula has no saved result. Open the file and save it again."))
+    lines = sorted(rows)
+    for column, top, _, bottom in (bounds(cells.decode()) for cells in _MERGED.findall(markup)):
+        for line in lines[bisect(lines, top) : bisect(lines, bottom)]:
+            put(line, column, "".join(rows.get(top, [])[column - 1 : column]))
+    return [(line, rows[line]) for line in lines]
+
+
+def _cell(cell: Any) -> str:
+    if cell.data_type == "e":
+        return _BadCell(f"a cell holds the error {cell.value}")
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), _text(cell.value)).replace("\r\n", "\n")
 
 
 def _text(value: object) -> str:
@@ -94,4 +123,4 @@ def _text(value: object) -> str:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value).replace("\r\n", "\n")
+    return "" if value is None else str(value)

@@ -1,0 +1,106 @@
+"""A real server on a scratch database, and a client for it."""
+
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from memory.errors import UnavailableError
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    pid: int
+    token: str
+    metrics_token: str
+
+    def peak_megabytes(self) -> tuple[float, float] | None:
+        """Of the server, and of its worker. Only Linux tells."""
+        if sys.platform != "linux":
+            return None
+        children = " ".join(task.read_text() for task in Path(f"/proc/{self.pid}/task").glob("*/children"))
+        return _peak_megabytes(self.pid), sum(map(_peak_megabytes, children.split()))
+
+
+class Client:
+    """One kept-alive connection, with as little of its own to time as can be."""
+
+    def __init__(self, server: Server) -> None:
+        self._server, self._connection = server, HTTPConnection(server.address, timeout=600)
+
+    def post(self, path: str, body: object) -> Any:
+        status, reply = self._send("POST", path, json.dumps(body).encode(), self._server.token)
+        if status >= 300:
+            raise UnavailableError(f"{path} answered {status}: {reply.decode()}")
+        return json.loads(reply)
+
+    def recall(self, request: dict[str, Any]) -> list[str]:
+        return [memory["memory_id"] for memory in self.post("/api/v1/recall", request)["bundle"]]
+
+    def recall_over_mcp(self, request: dict[str, Any]) -> None:
+        call = {"method": "tools/call", "params": {"name": "emr_recall", "arguments": request}}
+        reply = self.post("/mcp", {"jsonrpc": "2.0", "id": 1, **call})
+        if "structuredContent" not in reply.get("result", {}):
+            raise UnavailableError(f"/mcp answered {reply}")
+
+    def ask_nothing(self) -> None:
+        """Refused for want of a token, before the database is asked anything."""
+        self._send("POST", "/api/v1/recall", b"{}", None)
+
+    def is_healthy(self) -> bool:
+        return self._send("GET", "/healthz", None, None)[0] == 200
+
+    def stage_seconds(self) -> dict[str, float]:
+        text = self._send("GET", "/metrics", None, self._server.metrics_token)[1].decode()
+        samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
+        return {one.labels["stage"]: one.value for one in samples if one.name == "emr_stage_seconds_sum"}
+
+    def _send(self, method: str, path: str, body: bytes | None, token: str | None) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        self._connection.request(
+            method, path, body, headers | {"Authorization": f"Bearer {token}"} if token else headers
+        )
+        response = self._connection.getresponse()
+        return response.status, response.read()
+
+
+@contextmanager
+def running_server(database_url: str, token: str) -> Iterator[Server]:
+    metrics_token = secrets.token_urlsafe()
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name == "EMR_MODEL_DIR" or not name.startswith("EMR_")
+    }
+    with TemporaryDirectory(prefix="emr-bench-") as folder:
+        own = {"DATABASE_URL": database_url, "EMR_DATA_DIR": folder, "EMR_METRICS_TOKEN": metrics_token}
+        command = [sys.executable, "-m", "django", "serve", "--port", "0"]
+        environment = inherited | own | {"DJANGO_SETTINGS_MODULE": "emrsite.settings"}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                address = re.search(r"http://([^/]+)", process.stdout.readline() if process.stdout else "")
+                if address is None:
+                    raise UnavailableError("The benchmark's server did not start.")
+                server = Server(address[1], process.pid, token, metrics_token)
+                while not Client(server).is_healthy():
+                    time.sleep(0.2)
+                yield server
+            finally:
+                process.terminate()
+
+
+def _peak_megabytes(pid: int | str) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024

@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from memory.api.failures import failure
+from memory.models import Ledger
+from memory.retrieval.semantic.models import loader
+from memory.retrieval.settings import Profile
+
+
+@require_safe
+def healthz(request: HttpRequest) -> JsonResponse:
+    try:
+        Ledger.objects.exists()
+    except DatabaseError:
+        return failure(503, "unavailable", "The database cannot be read.")
+    if loader.is_loading:
+        return failure(503, "unavailable", "The models are still downloading or loading.")
+    return JsonResponse({"status": "ok", "profile": Profile.LEXICAL if loader.problem else Profile.SEMANTIC})
+
+
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not settings.METRICS_TOKEN:
+        return failure(404, "not_found", "Set EMR_METRICS_TOKEN to turn metrics on.")
+    if not constant_time_compare(
+        request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"
+    ):
+        return failure(401, "denied", "Send EMR_METRICS_TOKEN as 'Authorization: Bearer TOKEN'.")
+    return HttpResponse(generate_latest(), content_type=CONTENT_TYPE_LATEST)
