@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from django.db import connections, transaction
+from django.db import transaction
 from django.utils import timezone
 from django_tasks import task
 from pydantic import TypeAdapter
@@ -18,6 +18,7 @@ from bench.scratch import CLOCK, scratch_database
 from bench.suite import Half, load_suite
 from bench.summary import summarise
 from memory.errors import LedgerError
+from memory.heartbeat import beating
 from memory.models import Ledger
 from memory.retrieval.explain import score_now
 from memory.retrieval.settings import Profile
@@ -55,7 +56,7 @@ def perform_run(run_key: int) -> None:
     run = BenchRun.objects.get(pk=run_key)
     progress = _Progress(run)
     try:
-        with progress, scratch_database():
+        with beating(progress.beat, SECONDS_BETWEEN_HEARTBEATS), scratch_database():
             result = run_suite(load_suite(run.suite), Profile(run.profile), run.settings, progress.record)
     except _CancelledError:
         return
@@ -70,20 +71,12 @@ def perform_run(run_key: int) -> None:
 
 
 class _Progress:
-    """Writes from a thread of its own, because the run's thread is connected to the scratch database."""
+    """Written by the heartbeat, because the run's thread is connected to the scratch database."""
 
     def __init__(self, run: BenchRun) -> None:
         self.cases: list[CaseResult] = []
         self._run, self._answers = run, list[Answer]()
-        self._over, self._cancelled = threading.Event(), threading.Event()
-        self._heart = threading.Thread(target=self._beat, name="heartbeat", daemon=True)
-
-    def __enter__(self) -> None:
-        self._heart.start()
-
-    def __exit__(self, *exception: object) -> None:
-        self._over.set()
-        self._heart.join()
+        self._cancelled = threading.Event()
 
     def record(self, ledger: Ledger, answer: Answer, trace: Trace) -> None:
         if self._cancelled.is_set():
@@ -116,10 +109,6 @@ class _Progress:
         running = BenchRun.objects.filter(pk=self._run.pk, state=State.RUNNING)
         return bool(running.update(heartbeat=timezone.now(), done=len(answers), figures=figures, **fields))
 
-    def _beat(self) -> None:
-        try:
-            while not self._over.wait(SECONDS_BETWEEN_HEARTBEATS):
-                if not self.update():
-                    self._cancelled.set()
-        finally:
-            connections.close_all()
+    def beat(self) -> None:
+        if not self.update():
+            self._cancelled.set()

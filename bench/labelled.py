@@ -11,6 +11,7 @@ from django.db.models import Prefetch
 from django.utils import timezone
 
 from bench.metrics import NEAR_MISS, Answer, Figures, measure
+from bench.scratch import CLOCK
 from bench.suite import Case, Half, Halver
 from bench.tradeoff import Scored, scored_in, served_at
 from memory.models import Ledger, Memory
@@ -128,4 +129,8 @@ def _case_row(case: Case) -> dict[str, object]:
         "relevant_ids": sorted(case.relevant_ids),
         "expected_empty": not case.relevant_ids,
     }
-    return {"case_id": case.id, **case.request.model_dump(mode="json", exclude_defaults=True), **label}
+    # The memories go by age, which a benchmark counts from its own clock, so the filters' dates move too.
+    bounds = {name: getattr(case.request, name) for name in ("created_after", "created_before")}
+    moved = {name: moment + (CLOCK - timezone.now()) for name, moment in bounds.items() if moment}
+    request = case.request.model_copy(update=moved)
+    return {"case_id": case.id, **request.model_dump(mode="json", exclude_defaults=True), **label}

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-# The queue never notices a worker's death, so a run proves that it is alive. Longer than a lock's timeout.
+# Longer than a lock's timeout.
 SILENCE_MEANS_DEATH = timedelta(seconds=30)
 
 

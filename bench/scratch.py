@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from django.core.management import call_command
@@ -13,7 +14,8 @@ from django.db import connection
 
 from bench.suite import Suite
 from memory.curation import configure_ledger, create_ledger
-from memory.databases import database_settings, other_database
+from memory.database_urls import database_settings, sqlite_url
+from memory.databases import other_database
 from memory.errors import InvalidError
 from memory.models import Ledger
 from memory.retrieval.settings import Profile
@@ -35,7 +37,7 @@ def new_database(server_url: str | None = None) -> Iterator[Database]:
     """An empty one for as long as it is needed: on that PostgreSQL server, or else a SQLite file."""
     if server_url is None:
         with TemporaryDirectory(prefix="emr-bench-") as folder:
-            yield Database(f"sqlite:///{quote(folder)}/scratch.sqlite3")
+            yield Database(sqlite_url(Path(folder) / "scratch.sqlite3"))
         return
     if not server_url.startswith(("postgres://", "postgresql://")):
         raise InvalidError("--postgres: should be a URL such as postgres://user:password@host/postgres")

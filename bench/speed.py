@@ -21,9 +21,9 @@ from bench.suite import Case, Half, Suite
 from memory.curation import NewMemory, configure_ledger, create_token
 from memory.curation.adding import insert_memory
 from memory.curation.journal import writing
-from memory.databases import migrate_if_needed
 from memory.encoders.embedder import DIMENSIONS, Vectors
 from memory.encoders.plain import PlainEmbedder
+from memory.migrating import migrate_if_needed
 from memory.models import Embedding, Ledger
 from memory.retrieval.settings import Profile
 from memory.retrieval.vectors import STORED_AS

@@ -2,16 +2,16 @@
 
 import os
 from datetime import timedelta
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import dj_database_url
 from platformdirs import user_cache_path, user_data_path
 from pydantic import PositiveFloat, TypeAdapter, ValidationError
 
 from emrsite.logs import is_not_a_health_check
 from emrsite.secret import load_or_create_secret
+from memory.database_urls import database_settings, sqlite_url
+from memory.errors import InvalidError
 
 
 def _listed(variable: str) -> list[str]:
@@ -29,23 +29,17 @@ def _parsed(variable: str, kind: Any, default: str) -> Any:
         raise SystemExit(f"{variable}: {error.errors()[0]['msg']}") from None
 
 
-def _database(url: str | None) -> dict[str, Any]:
-    scheme = (url or "sqlite").partition(":")[0]
-    if scheme not in ("sqlite", "postgres", "postgresql"):
-        raise SystemExit("DATABASE_URL should look like postgres://user:password@host/name.")
-    if scheme != "sqlite" and not find_spec("psycopg"):
-        raise SystemExit(
-            "DATABASE_URL names PostgreSQL. Install EMR with its extra: pip install '.[postgres]'"
-        )
-    embedded = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "emr.sqlite3")}
-    chosen: dict[str, Any] = dict(dj_database_url.parse(url)) if url else embedded
-    options = DATABASE_OPTIONS[chosen["ENGINE"]] | chosen.get("OPTIONS", {})
-    return chosen | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+def _database(url: str) -> dict[str, Any]:
+    try:
+        return database_settings(url) | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    except InvalidError as error:
+        raise SystemExit(f"DATABASE_URL: {error}") from None
 
 
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
 MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
-SECRET_KEY = os.environ.get("EMR_SECRET_KEY") or load_or_create_secret(DATA_DIR)
+_generated_secret = load_or_create_secret(DATA_DIR)
+SECRET_KEY = os.environ.get("EMR_SECRET_KEY") or _generated_secret
 DEBUG = _enabled("EMR_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("EMR_ALLOWED_HOSTS")]
 CSRF_TRUSTED_ORIGINS = _listed("EMR_TRUSTED_ORIGINS")
@@ -117,19 +111,7 @@ AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
-DATABASE_OPTIONS: dict[str, dict[str, Any]] = {
-    "django.db.backends.sqlite3": {
-        # A deferred transaction that starts to write fails at once when another writer got in first.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
-    },
-    # pgvector must go on scanning until enough rows have passed the filters.
-    "django.db.backends.postgresql": {
-        "options": "-c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
-    },
-}
-DATABASES = {"default": _database(os.environ.get("DATABASE_URL"))}
+DATABASES = {"default": _database(os.environ.get("DATABASE_URL") or sqlite_url(DATA_DIR / "emr.sqlite3"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The wheel carries templates and static files inside this package; a checkout has them beside it.

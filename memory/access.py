@@ -9,6 +9,7 @@ from memory.errors import DeniedError, NotFoundError
 from memory.models import Ledger, Role, Scope, Token
 from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, MemoryRecord, Status
+from memory.retrieval import RecallRequest
 
 Person = AbstractBaseUser | AnonymousUser
 
@@ -73,6 +74,15 @@ def readable_by(token: Token) -> MemoryQuerySet:
     return memories.visible_to(token.user_id) if token.user_id else memories
 
 
+def fetchable_by(token: Token) -> MemoryQuerySet:
+    """For a request that cannot name a user: like a recall that names none, it sees no one else's."""
+    return token.ledger.memories.visible_to(token.user_id)
+
+
+def may_read_recall(token: Token, request: RecallRequest) -> bool:
+    return not token.user_id or request.user_id == token.user_id
+
+
 def user_for(token: Token, named: str | None) -> str | None:
     """The user that a request acts for. A pinned token need not name its own, and cannot name another."""
     if named:
@@ -104,7 +114,9 @@ def require_may_change(token: Token, memory: MemoryRecord) -> None:
         require_scope(token, Scope.CURATE, f"change a memory whose status is {memory.status}")
 
 
-def require_may_link(token: Token, source: MemoryRecord, kind: LinkKind) -> None:
-    require_may_change(token, source)
+def require_may_link(token: Token, source_id: str, kind: LinkKind, target_id: str) -> None:
+    require_may_change(token, readable_by(token).named(source_id).record())
+    if token.user_id:
+        readable_by(token).named(target_id)
     if kind in (LinkKind.CONTRADICTS, LinkKind.COMPATIBLE):
         require_scope(token, Scope.CURATE, "declare or settle a conflict")

@@ -69,7 +69,7 @@ def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt
 
 def own_recall(token: Token, recall_id: str) -> Trace:
     trace = read_log(token.ledger, recall_id)
-    if token.user_id and trace.request.user_id != token.user_id:
+    if not access.may_read_recall(token, trace.request):
         raise NotFoundError(no_such_recall(recall_id))
     return trace
 

@@ -1,57 +1,21 @@
-"""Working with more than the one database: scratch files, and copies from one engine to the other."""
+"""Databases as wholes: other ones beside the default, copies between engines, and SQLite's files."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-import dj_database_url
 from django.apps import apps
-from django.conf import settings
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 from django.db.utils import load_backend
-from filelock import FileLock
+
+from memory.database_urls import database_settings, sqlite_url
+from memory.locks import wait_to_delete
 
 ROWS_A_STATEMENT = 1000
-# Any number that no other program on the same PostgreSQL database locks.
-_MIGRATION_LOCK = 0x454D52
-
-
-def migrate_if_needed() -> None:
-    if _is_behind():
-        with _turn_to_migrate():
-            call_command("migrate", verbosity=0)
-
-
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-@contextmanager
-def _turn_to_migrate() -> Iterator[None]:
-    """Processes that start together would otherwise create the same tables."""
-    if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
-
-
-def database_settings(url: str) -> dict[str, Any]:
-    parsed: dict[str, Any] = dict(dj_database_url.parse(url))
-    return parsed | {"OPTIONS": settings.DATABASE_OPTIONS[parsed["ENGINE"]] | parsed.get("OPTIONS", {})}
 
 
 @contextmanager
@@ -69,7 +33,14 @@ def other_database(overrides: dict[str, Any], alias: str = DEFAULT_DB_ALIAS) -> 
 
 
 def sqlite_file(path: Path, alias: str = DEFAULT_DB_ALIAS) -> AbstractContextManager[None]:
-    return other_database(database_settings(f"sqlite:///{quote(str(path))}"), alias)
+    return other_database(database_settings(sqlite_url(path)), alias)
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite zeroes the deleted rows, but its log still holds the pages as they were."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def copy_tables(source: str, target: str) -> None:
@@ -78,6 +49,10 @@ def copy_tables(source: str, target: str) -> None:
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
         if connections[source].vendor == "postgresql":
             connections[source].cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        if writer.vendor == "postgresql":
+            # Recalls and writes that are under way end first, or they would deadlock with the TRUNCATE.
+            wait_to_delete()
+            cursor.execute("LOCK TABLE memory_ledger")
         for sql in writer.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
             cursor.execute(sql)
         for model in models:

@@ -1,9 +1,14 @@
 """SQLite lets one transaction write at a time. PostgreSQL has to be told which must not overlap."""
 
-from django.db import connection
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-# Any number that no other program on the same database locks.
-_DELETION = 0x454D5201
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock
+
+# Any numbers that no other program on the same database locks.
+_DELETION, _MIGRATION = 0x454D5201, 0x454D5202
 
 
 def hold_off_deletions() -> None:
@@ -14,6 +19,21 @@ def hold_off_deletions() -> None:
 def wait_to_delete() -> None:
     """Call it before changing any row, or a holder who waits for that row would deadlock with it."""
     _lock("pg_advisory_xact_lock")
+
+
+@contextmanager
+def turn_to_migrate() -> Iterator[None]:
+    """Processes that start together would otherwise create the same tables."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION])
 
 
 def _lock(function: str) -> None:

@@ -64,8 +64,8 @@ def _not_boolean(value: object) -> object:
 Moment = Annotated[datetime, BeforeValidator(_not_a_compact_date), AfterValidator(_in_utc)]
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]
-Name = Annotated[Label, StringConstraints(min_length=1)]
+ShortText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]
+Name = Annotated[ShortText, StringConstraints(min_length=1)]
 
 
 class Input(BaseModel):

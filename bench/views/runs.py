@@ -12,7 +12,7 @@ from bench.wording import HALVES, HEADLINES, TRADED
 from memory import access
 from memory.errors import InvalidError, NotFoundError
 from memory.retrieval.settings import Profile, RecallSettings
-from memory.views.forms import Form, choices, is_whole_number, share_field
+from memory.views.forms import THRESHOLDS, Form, choices, is_whole_number, share_field
 from memory.views.pages import BOTH, WRITE, PageRequest, actor, page, show
 from memory.views.recalls import describe_trace
 
@@ -23,11 +23,10 @@ CURVE_WIDTH, CURVE_HEIGHT = 400, 220
 class RunForm(Form):
     suite = forms.ChoiceField(choices=lambda: [(name, name) for name in shipped_suites()], initial="studio")
     profile = forms.ChoiceField(choices=choices(Profile), initial=Profile.SEMANTIC)
-    min_answer_probability = share_field("Semantic threshold")
-    min_top_query_alignment = share_field("Lexical threshold")
-    min_top_score = share_field("Least relevance × provenance")
-    probability_band = share_field("Semantic band")
-    relevance_band = share_field("Lexical band")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields |= {name: share_field(label) for name, label in THRESHOLDS.items()}
 
 
 @page(BOTH)

@@ -5,7 +5,6 @@ from memory.api.auth import CURATE, WRITE, TokenRequest
 from memory.api.failures import FAILURES
 from memory.curation.inputs import MemoryId, Note
 from memory.curation.journal import writing
-from memory.models import Token
 from memory.records import LinkKind, MemoryRecord
 from memory.validation import Input
 
@@ -25,7 +24,7 @@ def link_memories(request: TokenRequest, link: Body[LinkFields]) -> MemoryRecord
     token = request.auth
     # One transaction, so that the source cannot be verified between the check and the link.
     with writing(token.ledger):
-        _require_allowed(token, link)
+        access.require_may_link(token, link.source, link.kind, link.target)
         return curation.link_memories(
             token.ledger, link.source, link.kind, link.target, by=str(token), reason=link.reason
         )
@@ -35,13 +34,7 @@ def link_memories(request: TokenRequest, link: Body[LinkFields]) -> MemoryRecord
 def unlink_memories(request: TokenRequest, link: Query[LinkFields]) -> MemoryRecord:
     """Remove a link and return the source."""
     token = request.auth
-    _require_allowed(token, link)
+    access.require_may_link(token, link.source, link.kind, link.target)
     return curation.unlink_memories(
         token.ledger, link.source, link.kind, link.target, by=str(token), reason=link.reason
     )
-
-
-def _require_allowed(token: Token, link: LinkFields) -> None:
-    access.require_may_link(token, access.readable_by(token).named(link.source).record(), link.kind)
-    if token.user_id:
-        access.readable_by(token).named(link.target)

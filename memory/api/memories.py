@@ -10,7 +10,7 @@ from memory.api.auth import CURATE, WRITE, TokenRequest
 from memory.api.failures import FAILURES
 from memory.records import MemoryRecord, MemoryType, Status
 from memory.retrieval.reply import Conflict
-from memory.validation import Input, Label
+from memory.validation import Input, ShortText
 
 router = Router(tags=["memories"])
 MAX_BATCH = 500
@@ -37,8 +37,8 @@ class Listing(Input):
     offset: int = Field(default=0, ge=0, le=2**31)
     status: Status | None = None
     type: MemoryType | None = None
-    subject: Label | None = None
-    user_id: Label | None = None
+    subject: ShortText | None = None
+    user_id: ShortText | None = None
 
 
 class Page(BaseModel):

@@ -5,14 +5,14 @@ from memory import access, agent, callers
 from memory.api.auth import READ, WRITE, TokenRequest
 from memory.api.failures import FAILURES
 from memory.api.memories import WRITTEN, WrittenMemory
-from memory.validation import Input, Label, Name
+from memory.validation import Input, Name, ShortText
 
 router = Router(tags=["working sets"], auth=WRITE)
 ONE_SET = "/working-sets/{path:session_key}"
 
 
 class Owner(Input):
-    user_id: Label | None = None
+    user_id: ShortText | None = None
 
 
 class Session(Owner):

@@ -1,4 +1,4 @@
-"""The one write path. Each function is one transaction that also records history and the journal."""
+"""The one write path. Each change to a memory is one transaction, with its history and the journal."""
 
 from memory.curation.adding import add_memories, add_memory
 from memory.curation.editing import archive_memory, edit_memory, verify_memory

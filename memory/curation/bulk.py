@@ -108,9 +108,11 @@ def store_links(batch: Import, links: Sequence[ArrivingLink], arrivals: Mapping[
 
 def _note_those_stored_meanwhile(ledger: Ledger, arrivals: Sequence[Arrival]) -> None:
     named = ledger.memories.filter(public_id__in=[one.id for one in arrivals if one.new.id])
-    alike = ledger.memories.filter(fingerprint__in=[one.fingerprint for one in arrivals if not one.new.id])
+    alike = ledger.memories.repeatable().filter(
+        fingerprint__in=[one.fingerprint for one in arrivals if not one.new.id]
+    )
     by_id = {memory.public_id: memory for memory in named.order_by()}
-    by_fingerprint = dict(alike.order_by().values_list("fingerprint", "public_id"))
+    by_fingerprint = dict(alike.values_list("fingerprint", "public_id"))
     for one in arrivals:
         if one.id in by_id:
             require_same(by_id[one.id], one.new)

@@ -6,7 +6,6 @@ from django.utils import timezone
 from memory.curation.inputs import NewMemory
 from memory.errors import IdTakenError
 from memory.models import Ledger, Memory
-from memory.records import CONSOLIDATION_PREFIX
 from memory.text.terms import squash
 
 
@@ -23,9 +22,7 @@ def find_duplicate(ledger: Ledger, new: NewMemory) -> Memory | None:
             require_same(known, new)
         return known
     now = timezone.now()
-    repeats = ledger.memories.filter(fingerprint=fingerprint(new))
-    # A consolidation of one memory has its text, and cannot be recalled.
-    repeats = repeats.exclude(public_id__startswith=CONSOLIDATION_PREFIX).order_by()
+    repeats = ledger.memories.repeatable().filter(fingerprint=fingerprint(new))
     return next((memory for memory in repeats if memory.record().is_live(now)), None)
 
 

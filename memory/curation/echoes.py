@@ -12,6 +12,7 @@ from django.utils import timezone
 from memory.curation.duplicates import fingerprint
 from memory.curation.journal import announce
 from memory.models import Embedding, Ledger, LoggedFinding, Memory, Revision
+from memory.models.memories import chunked
 from memory.records import CONSOLIDATION_PREFIX
 from memory.retrieval.filters import view_for_owner
 from memory.retrieval.index_cache import current_index
@@ -20,8 +21,6 @@ from memory.retrieval.settings import settings_of
 from memory.text.terms import squash, terms_of
 
 _BLANK_QUESTION = {"text": ERASED, "terms": [], "function_words": [], "memories": 0}
-# Keys a statement, since databases limit its parameters.
-_CHUNK = 500
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ def find_echoes(ledger: Ledger, memory: Memory) -> Echoes:
 
 def erase_echoes(ledger: Ledger, memory: Memory, echoes: Echoes) -> None:
     """A recall keeps its time, asker and verdict, so that counts and links to it still hold."""
-    for start in range(0, len(echoes.recalls), _CHUNK):
-        recalls = ledger.recalls.filter(pk__in=echoes.recalls[start : start + _CHUNK])
+    for keys in chunked(echoes.recalls):
+        recalls = ledger.recalls.filter(pk__in=keys)
         # The trees of the other candidates name the question's terms.
         LoggedFinding.objects.filter(recall__in=recalls).delete()
         for log in recalls:

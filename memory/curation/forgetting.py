@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
@@ -12,6 +12,7 @@ from memory.curation.echoes import erase_echoes, find_echoes
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import announce_all, writing
+from memory.databases import empty_write_ahead_log
 from memory.models import Forgetting, Ledger, Link, Upload
 from memory.models.memories import MemoryQuerySet
 from memory.records import LinkKind, Status
@@ -72,13 +73,6 @@ def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
     memories.delete()
     transaction.on_commit(empty_write_ahead_log, robust=True)
     return ids
-
-
-def empty_write_ahead_log() -> None:
-    """SQLite zeroes the deleted rows, but its log still holds the pages as they were."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _naming(rows: QuerySet[Any], field: str, user_id: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from memory.records import MemoryType, Status
-from memory.validation import Input, Integer, Label, Moment, Name, Number
+from memory.validation import Input, Integer, Moment, Name, Number, ShortText
 
 MAX_CONTENT_LENGTH = 8000
 MAX_METADATA_LENGTH = 64_000
@@ -36,12 +36,12 @@ MemoryId = Annotated[Name, AfterValidator(_addressable)]
 Content = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CONTENT_LENGTH)
 ]
-Tags = Annotated[list[Label], Field(max_length=32), AfterValidator(_distinct)]
+Tags = Annotated[list[ShortText], Field(max_length=32), AfterValidator(_distinct)]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
 class NewEvidence(Input):
-    kind: Label = ""
+    kind: ShortText = ""
     ref: Note = ""
     note: Note = ""
 
@@ -58,15 +58,17 @@ class NewEvidence(Input):
 
 
 class _Editable(Input):
-    subject: Label = ""
+    subject: ShortText = ""
     tags: Tags = []
     type: MemoryType = MemoryType.FACT
     status: Status = Status.DRAFT
     confidence: Number = Field(default=0.5, ge=0, le=1)
-    source_agent: Label = ""
-    session_id: Label = ""
+    source_agent: ShortText = ""
+    session_id: ShortText = ""
     evidence: list[NewEvidence] = Field(default=[], max_length=100)
-    user_id: Label = Field(default="", description="Whose memory it is. Without one, every recall sees it.")
+    user_id: ShortText = Field(
+        default="", description="Whose memory it is. Without one, every recall sees it."
+    )
     metadata: Annotated[dict[str, Any], AfterValidator(_small_json)] = {}
     supersedes: MemoryId | None = Field(default=None, description="The memory that this one replaces.")
     valid_until: Moment | None = None

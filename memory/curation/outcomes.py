@@ -9,7 +9,7 @@ from memory.curation.inputs import MemoryId, Note
 from memory.curation.journal import announce, writing
 from memory.models import Ledger, Memory
 from memory.retrieval.reinforcement import reinforcement
-from memory.validation import Input, Label, Name
+from memory.validation import Input, Name, ShortText
 
 MAX_REPORTED = 100
 
@@ -17,7 +17,7 @@ MAX_REPORTED = 100
 class PositiveOutcome(Input):
     signal: Literal["positive"] = Field(description="For a bad outcome, use `/correct`.")
     outcome_id: Name = Field(description="Names what happened, so that a retry counts once.")
-    source: Label = Field(default="", description="What observed it, such as `tests` or `user`.")
+    source: ShortText = Field(default="", description="What observed it, such as `tests` or `user`.")
 
 
 class Reported(Input):

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, field_
 
 from memory.curation.inputs import Note
 from memory.records import RECORD_JSON
-from memory.validation import MAX_NESTING, Input, Integer, Label, Moment, Name, check_storable
+from memory.validation import MAX_NESTING, Input, Integer, Moment, Name, ShortText, check_storable
 
 Version = Annotated[Integer, Field(ge=1, lt=2**31 - 1)]
 
@@ -35,9 +35,9 @@ class PastRevision(BaseModel):
 
 class PastOutcome(Input):
     outcome_id: Name
-    user_id: Label = ""
-    source: Label = ""
-    actor: Label
+    user_id: ShortText = ""
+    source: ShortText = ""
+    actor: ShortText
     at: Moment
     counts: bool
 
@@ -45,9 +45,9 @@ class PastOutcome(Input):
 class PastCorrection(Input):
     version: Version
     reason: Note = ""
-    actor: Label
+    actor: ShortText
     at: Moment
-    dismissed_by: Label = ""
+    dismissed_by: ShortText = ""
 
 
 class Past(BaseModel):

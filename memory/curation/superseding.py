@@ -23,7 +23,7 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
     # Revising a proposal keeps its claim on the verified memory.
     claimed = Memory.objects.filter(links_in__in=_successions(source=old, proposed=True))
     for target in [old, *claimed.exclude(links_in__in=_successions(source=successor))]:
-        proposed = successor.status == Status.DRAFT and target.status != Status.DRAFT
+        proposed = only_proposes(successor.status, target.status)
         Link.objects.create(source=successor, kind=LinkKind.SUPERSEDES, target=target, proposed=proposed)
         record_change(target, "challenged" if proposed else "superseded", by, reason)
     if not is_new:
@@ -31,6 +31,10 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
         successor.version += 1
         successor.save(update_fields=["version"])
     record_change(successor, "linked", by, reason)
+
+
+def only_proposes(successor_status: str, old_status: str) -> bool:
+    return successor_status == Status.DRAFT and old_status != Status.DRAFT
 
 
 def accept_proposals(successor: Memory, by: str, reason: str) -> None:

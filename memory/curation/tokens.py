@@ -3,22 +3,29 @@ from datetime import timedelta
 from typing import Annotated
 
 from django.utils import timezone
-from pydantic import StringConstraints
+from pydantic import StringConstraints, field_validator
 
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
 from memory.models import Ledger, Scope, Token
 from memory.rate_limits import parse_rate
-from memory.validation import Input, Label
+from memory.validation import Input, ShortText
 
 # Noting every use would add a write to every request.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
 
 class TokenFields(Input):
-    name: Annotated[Label, StringConstraints(max_length=64, pattern=r"^[^\p{C}]*$")] = ""
-    user_id: Label = ""
-    rate_limit: Label = ""
+    name: Annotated[ShortText, StringConstraints(max_length=64, pattern=r"^[^\p{C}]*$")] = ""
+    user_id: ShortText = ""
+    rate_limit: ShortText = ""
+
+    @field_validator("user_id", mode="before")
+    @classmethod
+    def _not_blank(cls, user_id: object) -> object:
+        if isinstance(user_id, str) and user_id.isspace():
+            raise ValueError("is blank, which would let the token act for everyone")
+        return user_id
 
 
 def create_token(
@@ -28,8 +35,6 @@ def create_token(
     if scope not in Scope.values:
         raise InvalidError(f"scope: should be one of {', '.join(Scope.values)}")
     fields = TokenFields.parse({"name": name, "user_id": user_id, "rate_limit": rate_limit})
-    if user_id and not fields.user_id:
-        raise InvalidError("user_id: is blank, which would let the token act for everyone.")
     if fields.rate_limit:
         parse_rate(fields.rate_limit)
     secret = f"emr_{secrets.token_urlsafe(32)}"

@@ -10,9 +10,11 @@ from memory.curation.labelling import Feedback
 from memory.records import MemoryType
 from memory.retrieval import RecallRequest
 from memory.retrieval.request import Query
-from memory.validation import Input, Label, Moment, Number
+from memory.validation import Input, Moment, Number, ShortText
 
-UserId = Annotated[Label | None, Field(description="The person it is about. Omit it to share with everyone.")]
+UserId = Annotated[
+    ShortText | None, Field(description="The person it is about. Omit it to share with everyone.")
+]
 
 
 class Arguments(Input):
@@ -22,7 +24,8 @@ class Arguments(Input):
     @classmethod
     def _unpack_strings(cls, values: Any) -> Any:
         """Models often send a list as `"a"` or as `'["a"]'`, and an object as its JSON."""
-        unpacked = dict(values)
+        # Null is how some models leave an argument out, so it must not count as given.
+        unpacked = {name: value for name, value in values.items() if value is not None}
         for name, field in cls.model_fields.items():
             value = values.get(name)
             if isinstance(value, str) and get_origin(field.annotation) is list:
@@ -55,13 +58,13 @@ class Remember(Arguments):
     changed, call emr_upsert instead."""
 
     content: Content
-    subject: Label = Field(default="", description="Its topic, such as `llm-gateway` or `Ana's home`.")
+    subject: ShortText = Field(default="", description="Its topic, such as `llm-gateway` or `Ana's home`.")
     type: MemoryType = MemoryType.FACT
     tags: Tags = []
     confidence: Number = Field(default=0.5, ge=0, le=1)
     evidence: list[NewEvidence] = Field(default=[], description="Where you learned it.")
     user_id: UserId = None
-    session_id: Label = ""
+    session_id: ShortText = ""
     valid_until: Moment | None = Field(default=None, description="When it stops being true.")
     metadata: dict[str, Any] = {}
 
@@ -79,7 +82,7 @@ class Explain(Arguments):
     """Say why a recall did or did not return one memory. Call it when the user asks why you know, or do
     not know, something."""
 
-    recall_id: Label
+    recall_id: ShortText
     memory_id: MemoryId
     tree: bool = Field(default=False, description="Add the whole computation of the score.")
 
@@ -88,7 +91,7 @@ class GiveFeedback(Arguments, Feedback):
     """Report how a recall turned out, once you really know: the user confirmed or corrected it, or what
     you did with it worked or failed. Do not call it merely because you used a memory."""
 
-    recall_id: Label
+    recall_id: ShortText
     helped: list[MemoryId] = Field(default=[], description="Memories that proved right. They rank higher.")
     incorrect: list[MemoryId] = Field(default=[], description="Memories that proved false, for an editor.")
     reason: Note = Field(default="", description="What was false about them.")

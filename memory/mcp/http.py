@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import Executor
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError
@@ -32,7 +33,12 @@ class McpEndpoint:
         if self._started is None:
             self._started = asyncio.get_running_loop().create_future()
             self._running = asyncio.create_task(_run(self._started, self._threads))
-        return await asyncio.shield(self._started)
+        # Should it fail to start, that is what its callers hear, instead of waiting for ever.
+        either: list[asyncio.Future[Any]] = [self._started, self._running]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if self._running.done():
+            self._running.result()
+        return self._started.result()
 
 
 async def _run(started: asyncio.Future[ASGIApp], threads: Executor) -> None:

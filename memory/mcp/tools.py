@@ -7,7 +7,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
-from memory import callers
+from memory import access, callers
 from memory.curation import NewMemory, Receipt, add_memory
 from memory.curation.outcomes import Correcting, Reinforcing
 from memory.curation.receipts import conflicts_of
@@ -90,8 +90,7 @@ def search(caller: Caller, asked: arguments.Search) -> Reply:
 
 def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
     token = caller.token
-    # It names no user, so like a recall that names none it sees only what is shared or the token's.
-    memory = token.ledger.memories.visible_to(token.user_id).named(asked.id).record()
+    memory = access.fetchable_by(token).named(asked.id).record()
     if not memory.is_live(timezone.now()):
         successor = f" It was replaced by {memory.superseded_by!r}." if memory.superseded_by else ""
         raise NotFoundError(f"{memory.id!r} is no longer in recall.{successor}")

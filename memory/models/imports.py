@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from memory.models.ledgers import Ledger
 
-# The queue never notices a worker's death, so a job proves that it is alive.
 SILENCE_MEANS_STOPPED = timedelta(seconds=60)
 UPLOADS_KEPT = timedelta(days=1)
 

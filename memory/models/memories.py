@@ -1,20 +1,35 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models
 
 from memory.errors import NotFoundError
 from memory.models.imports import Import
 from memory.models.ledgers import Ledger
-from memory.records import EvidenceRecord, LinkKind, LinkRecord, MemoryRecord, MemoryType, Status
+from memory.records import (
+    CONSOLIDATION_PREFIX,
+    EvidenceRecord,
+    LinkKind,
+    LinkRecord,
+    MemoryRecord,
+    MemoryType,
+    Status,
+)
 from memory.validation import is_storable
 
 MAX_SEARCH_WORDS = 12
+# Rows a statement, since databases limit its parameters.
 CHUNK = 500
+
+Item = TypeVar("Item")
+
+
+def chunked(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + CHUNK] for start in range(0, len(items), CHUNK))
 
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
@@ -25,6 +40,10 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
 
     def visible_to(self, user_id: str | None) -> "MemoryQuerySet":
         return self.filter(user_id__in=["", user_id or ""])
+
+    def repeatable(self) -> "MemoryQuerySet":
+        """An unreviewed consolidation of one memory has its text, but cannot be recalled in its place."""
+        return self.exclude(public_id__startswith=CONSOLIDATION_PREFIX, status=Status.DRAFT).order_by()
 
     def unretired(self) -> "MemoryQuerySet":
         successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False)
@@ -50,8 +69,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
 
     def in_chunks(self) -> Iterator["MemoryQuerySet"]:
         keys = list(self.values_list("pk", flat=True))
-        for start in range(0, len(keys), CHUNK):
-            yield Memory.objects.filter(pk__in=keys[start : start + CHUNK])
+        return (Memory.objects.filter(pk__in=chunk) for chunk in chunked(keys))
 
     def outcome_counts(self) -> dict[int, int]:
         """By key, for those that have any: the positive outcomes since their last correction."""

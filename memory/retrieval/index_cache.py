@@ -10,7 +10,7 @@ from django.db import connection
 from memory.encoders.embedder import Embedder
 from memory.metrics import stage
 from memory.models import Ledger
-from memory.models.memories import CHUNK
+from memory.models.memories import chunked
 from memory.plain_sql import fetch
 from memory.retrieval.index import Index
 from memory.retrieval.indexing import entries_of, with_vectors
@@ -38,6 +38,8 @@ class _Follower:
         with self.lock:
             if not self._catch_up():
                 self._rebuild()
+                # It read the ledger in chunks, and a write may have fallen between two of them.
+                self._catch_up()
             self.embedder = embedder or self.embedder
             if embedder and self.index.vectors.covers < len(self.index):
                 self.index = with_vectors(self.index, embedder, self.ledger.name)
@@ -50,8 +52,7 @@ class _Follower:
         if not changes or changes[0][:2] != self.position:
             return False
         if changed := list({memory_id for _, _, memory_id in changes[1:]}):
-            chunks = (changed[start : start + CHUNK] for start in range(0, len(changed), CHUNK))
-            memories = (self.ledger.memories.filter(public_id__in=names) for names in chunks)
+            memories = (self.ledger.memories.filter(public_id__in=names) for names in chunked(changed))
             entries = (entry for chunk in memories for entry in entries_of(chunk, self.index.language))
             self.index, self.position = self.index.without(changed).adding(entries), changes[-1][:2]
         return True

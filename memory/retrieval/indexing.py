@@ -7,7 +7,7 @@ from django.db import connection
 from tqdm import tqdm
 
 from memory.encoders.embedder import Embedder
-from memory.models.memories import CHUNK, MemoryQuerySet
+from memory.models.memories import CHUNK, MemoryQuerySet, chunked
 from memory.retrieval.index import Entry, Index
 from memory.retrieval.pgvector import DatabaseVectors
 from memory.retrieval.vector_store import ensure_vectors, passages_of
@@ -27,8 +27,8 @@ def with_vectors(index: Index, embedder: Embedder, name: str) -> Index:
     in_database = connection.vendor == "postgresql"
     new, stored = range(index.vectors.covers, len(index)), list[bytes]()
     with tqdm(desc=f"Vectors of {name}", total=len(new), delay=5, disable=len(new) <= CHUNK) as bar:
-        for start in range(0, len(new), CHUNK):
-            entries = [index.at(slot) if index.packed[slot] else None for slot in new[start : start + CHUNK]]
+        for slots in chunked(new):
+            entries = [index.at(slot) if index.packed[slot] else None for slot in slots]
             passages = {entry.key: passages_of(entry.memory) for entry in entries if entry}
             found = ensure_vectors(passages, embedder, load=not in_database)
             if not in_database:

@@ -40,7 +40,7 @@ _ADD_FINDING = """
     INSERT INTO memory_loggedfinding (recall_id, outcome, details, revision_id)
     SELECT %s, %s, %s, revision.id
     FROM memory_memory memory JOIN memory_revision revision ON revision.memory_id = memory.id
-    WHERE memory.ledger_id = %s AND memory.public_id = %s AND revision.version = %s
+    WHERE memory.ledger_id = %s AND memory.public_id = %s AND memory.user_id = %s AND revision.version = %s
     ORDER BY revision.id DESC LIMIT 1
 """
 _ANY_EXPIRED = "SELECT 1 FROM memory_recalllog WHERE expires_at <= %s LIMIT 1"
@@ -56,7 +56,15 @@ def write_log(ledger: Ledger, trace: Trace) -> None:
         *(json.dumps(trace.unread), _topic(trace), str(trace.verdict), trace.abstention_reason or ""),
     )
     findings = [
-        (trace.id, str(one.outcome), _details(one), ledger.pk, one.memory.id, one.memory.version)
+        (
+            trace.id,
+            str(one.outcome),
+            _details(one),
+            ledger.pk,
+            one.memory.id,
+            one.memory.user_id or "",
+            one.memory.version,
+        )
         for one in trace.findings
     ]
     with transaction.atomic():

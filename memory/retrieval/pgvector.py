@@ -62,11 +62,14 @@ class DatabaseVectors:
         allowed = np.zeros(int(keys.max()) - first + 1, np.bool_)
         allowed[keys - first] = True
         bitmap = np.packbits(allowed, bitorder="little").tobytes()
-        found = _query(
-            _INDEXED, vector=asked, first=first, span=len(allowed) - 1, allowed=bitmap, count=count
-        )
+        filters = {"first": first, "span": len(allowed) - 1, "allowed": bitmap}
+        # It counts windows, and a few long memories may take up all the first places.
+        for windows in (2 * count, 25 * count):
+            found = {key for key, _ in _query(_INDEXED, vector=asked, count=windows, **filters)}
+            if len(found) >= count:
+                return slots[np.isin(keys, list(found))]
         # The scan gives up after a set number of rows, as when other ledgers crowd the question.
-        return slots[np.isin(keys, [key for key, _ in found])] if len(found) == count else slots
+        return slots
 
     def _exact(self, asked: str, slots: Slots) -> dict[int, float]:
         keys = self.keys[slots].tolist()

@@ -16,8 +16,12 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LOOKS = 2
 
+# Set until the first indexes are built.
+warming_up = threading.Event()
+
 
 def keep_warm(ledgers: Iterable[Ledger]) -> None:
+    warming_up.set()
     loader.start_in_background()
     threading.Thread(target=_follow, args=[list(ledgers)], name="keep-warm", daemon=True).start()
 
@@ -32,5 +36,7 @@ def _follow(cold: list[Ledger]) -> None:
             catch_up_indexes()
         except DatabaseError as error:
             logger.warning("The indexes could not catch up: %s", error)
+        finally:
+            warming_up.clear()
         close_old_connections()
         time.sleep(SECONDS_BETWEEN_LOOKS)

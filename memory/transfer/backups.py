@@ -5,16 +5,16 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from memory.curation.forgetting import empty_write_ahead_log
-from memory.databases import copy_tables, migrate_if_needed, sqlite_file
+from memory.databases import copy_tables, empty_write_ahead_log, sqlite_file
 from memory.errors import IdTakenError, InvalidError, UnavailableError
-from memory.models import Ledger
+from memory.models import Change, Ledger
 
 
 def back_up(path: Path) -> None:
@@ -37,7 +37,6 @@ def back_up(path: Path) -> None:
 
 def restore(path: Path, *, replace: bool = False) -> None:
     """Make this installation what the backup holds, in one transaction. Running servers follow."""
-    migrate_if_needed()
     if not replace and (Ledger.objects.exists() or User.objects.exists()):
         raise IdTakenError("This installation is not empty. Give --replace to discard all that it holds.")
     with TemporaryDirectory(prefix="emr-restore-") as folder:
@@ -47,6 +46,8 @@ def restore(path: Path, *, replace: bool = False) -> None:
         with sqlite_file(working):
             _require_known_version(path)
             call_command("migrate", verbosity=0)
+            # So that every running process finds its place in the journal gone, and indexes afresh.
+            Change.objects.update(stamp=uuid4())
         _read_copy(working)
     empty_write_ahead_log()
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
+from typing import Literal, get_args
 
 from dateutil import parser
 
@@ -12,7 +13,8 @@ from memory.transfer.field_names import canonical_name
 from memory.transfer.reading import RawRow
 
 DATE_FIELDS = ("created_at", "updated_at", "valid_until")
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+DateOrder = Literal["day-first", "month-first"]
+DAY_FIRST, MONTH_FIRST = get_args(DateOrder)
 _DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?![\d:])")
 # A spreadsheet's count of days, for the years 1927 to 2173.
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")

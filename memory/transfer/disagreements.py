@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.utils import timezone
 
 from memory.curation import link_memories
+from memory.curation.superseding import only_proposes
 from memory.models import Import, Ledger
 from memory.records import LinkKind, LinkRecord, Status
 from memory.retrieval.filters import view_for_owner
@@ -83,7 +84,7 @@ def _as_if_imported(stored: Index, plan: Plan) -> Index:
     retired = {memory_id for memory_id, one in plan.new.items() if one.new.status == Status.ARCHIVED}
     for link in plan.links:
         supersedes = link.kind == LinkKind.SUPERSEDES
-        proposes = status(link.source.id) == Status.DRAFT != status(link.target_id)
+        proposes = only_proposes(status(link.source.id), status(link.target_id))
         proposed = supersedes and (proposes if link.proposed is None else link.proposed)
         if supersedes and not proposed:
             retired.add(link.target_id)

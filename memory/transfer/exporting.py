@@ -17,7 +17,8 @@ from memory.errors import InvalidError
 from memory.models import Correction, Ledger, Reinforcement, Revision
 from memory.models.memories import MemoryQuerySet
 from memory.records import RECORD_JSON, LinkKind, MemoryRecord
-from memory.transfer.formulas import CSV_COLUMNS, guarded
+from memory.transfer.field_names import CSV_COLUMNS
+from memory.transfer.formulas import guarded
 from memory.transfer.rows import EXPORT_SCHEMA
 
 FORMATS = ("jsonl", "csv")

@@ -6,6 +6,11 @@ from functools import lru_cache
 from memory.curation.inputs import NewMemory
 from memory.curation.past import Past
 
+CSV_COLUMNS = (
+    *("id", "content", "subject", "tags", "type", "status", "confidence", "source_agent", "session_id"),
+    *("evidence", "user_id", "metadata", "supersedes", "superseded_by", "links"),
+    *("created_at", "updated_at", "valid_until", "version"),
+)
 FILE_ONLY = ("age_hours", "links", "superseded_by", "schema")
 CONTENT_NAMES = {"content", "memory", "text"}
 

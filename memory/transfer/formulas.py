@@ -2,11 +2,6 @@
 
 import re
 
-CSV_COLUMNS = (
-    *("id", "content", "subject", "tags", "type", "status", "confidence", "source_agent", "session_id"),
-    *("evidence", "user_id", "metadata", "supersedes", "superseded_by", "links"),
-    *("created_at", "updated_at", "valid_until", "version"),
-)
 # Text that already starts with apostrophes gets one more, or the import would take one of its own.
 _RISKY = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 

@@ -5,8 +5,9 @@ from django.db.models.functions import Length
 from django.utils import timezone
 from django_tasks import task
 
-from memory.curation.forgetting import empty_write_ahead_log
+from memory.databases import empty_write_ahead_log
 from memory.errors import InvalidError, LedgerError
+from memory.heartbeat import beating
 from memory.models import Import, ImportState, Ledger, Upload
 from memory.retrieval.index_cache import drop_indexes
 from memory.transfer.importing import check_files
@@ -15,6 +16,7 @@ from memory.transfer.storing import for_the_page, store_plan
 
 # Smaller than this, it is done before the worker would have noticed it.
 DONE_AT_ONCE_BYTES = 32 * 1024
+SECONDS_BETWEEN_HEARTBEATS = 5
 
 
 def stage_upload(ledger: Ledger, sources: list[Source], options: Options, *, by: str) -> Import:
@@ -43,8 +45,10 @@ def start(batch: Import, state: ImportState, options: Options, *, by: str) -> No
 
 @task()
 def perform_import(import_id: int) -> None:
+    this = Import.objects.filter(pk=import_id)
     try:
-        _perform(import_id)
+        with beating(lambda: this.update(heartbeat=timezone.now()), SECONDS_BETWEEN_HEARTBEATS):
+            _perform(import_id)
     finally:
         # An idle worker would not hear that a memory in them has been forgotten.
         drop_indexes()

@@ -13,7 +13,7 @@ from memory.curation.link_rules import check_ends
 from memory.curation.linking import SYMMETRIC
 from memory.errors import LedgerError
 from memory.models import Ledger, Link, Memory
-from memory.models.memories import CHUNK
+from memory.models.memories import chunked
 from memory.records import LinkKind, Status
 from memory.transfer.reading import Problem
 from memory.transfer.rows import Row
@@ -72,15 +72,11 @@ def _stored(ledger: Ledger | None, rows: Sequence[Row], fingerprints: list[str])
         for name in (row.memory.id, row.superseded_by, *(one.target for one in row.links))
     }
     unnamed = [digest for row, digest in zip(rows, fingerprints, strict=True) if not row.memory.id]
+    named = [name for name in names if name]
     memories = ledger.memories.only("ledger", "public_id", "content", "user_id", "fingerprint").order_by()
     return [
-        memory
-        for lookup, values in {
-            "public_id__in": [name for name in names if name],
-            "fingerprint__in": unnamed,
-        }.items()
-        for start in range(0, len(values), CHUNK)
-        for memory in memories.filter(**{lookup: values[start : start + CHUNK]})
+        *(one for chunk in chunked(named) for one in memories.filter(public_id__in=chunk)),
+        *(one for chunk in chunked(unnamed) for one in memories.repeatable().filter(fingerprint__in=chunk)),
     ]
 
 

@@ -4,12 +4,13 @@ import codecs
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from charset_normalizer import from_bytes
 from pydantic import AfterValidator
 
 from memory.errors import InvalidError
+from memory.transfer.dates import DateOrder
 from memory.validation import Input
 
 MAX_FILE_BYTES = 1024**3
@@ -30,7 +31,7 @@ class Options(Input):
     """What settles a file that could be read in two ways."""
 
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
-    date_order: Literal["day-first", "month-first"] | None = None
+    date_order: DateOrder | None = None
     skip_bad_rows: bool = False
 
 

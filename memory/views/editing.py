@@ -13,7 +13,7 @@ from memory.models import Ledger, Memory, Role
 from memory.records import RECORD_JSON, MemoryRecord, MemoryType, Status
 from memory.views.differences import differences
 from memory.views.forms import ContentField, Form, choices, share_field
-from memory.views.pages import BOTH, PageRequest, actor, announce, ledger_page, show
+from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show, show_receipt
 
 
 class MemoryForm(Form):
@@ -58,7 +58,7 @@ def add(request: PageRequest, ledger: Ledger) -> HttpResponse:
     if form.is_valid():
         with form.catching_errors():
             receipt = add_memory(ledger, NewMemory.parse(form.values()), by=actor(request))
-            announce(request, "Added." if receipt.created else "This memory was already there.", receipt)
+            show_receipt(request, "Added." if receipt.created else "This memory was already there.", receipt)
             if question := request.GET.get("question"):
                 # Asking again shows whether the gap is closed, and takes it off the list if so.
                 asked = {"q": question, "user_id": receipt.memory.user_id or ""}
@@ -79,7 +79,7 @@ def edit(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
         try:
             with form.catching_errors():
                 changes = MemoryChanges.parse(form.values([*typed, "reason", "expected_version"]))
-                announce(request, "Saved.", edit_memory(ledger, memory_id, changes, by=actor(request)))
+                show_receipt(request, "Saved.", edit_memory(ledger, memory_id, changes, by=actor(request)))
                 return redirect("memory", ledger.name, memory_id)
         except VersionConflictError:
             return _show_both(request, row, read, typed)

@@ -8,6 +8,14 @@ from django import forms
 
 from memory.errors import IdTakenError, InvalidError
 
+THRESHOLDS = {
+    "min_answer_probability": "Semantic threshold",
+    "min_top_query_alignment": "Lexical threshold",
+    "min_top_score": "Least relevance × provenance",
+    "probability_band": "Semantic band",
+    "relevance_band": "Lexical band",
+}
+
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

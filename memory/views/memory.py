@@ -19,7 +19,7 @@ from memory.retrieval.finding import Outcome
 from memory.retrieval.provenance import provenance
 from memory.views.differences import differences
 from memory.views.forms import Form, choices, is_whole_number
-from memory.views.pages import WRITE, PageRequest, actor, announce, ledger_page, show
+from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show, show_receipt
 
 RECALLS_SHOWN, REVISIONS_SHOWN, LINKS_SHOWN = 10, 50, 100
 
@@ -87,7 +87,7 @@ def restore(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpRespons
     if revision is None:
         raise NotFoundError(f"{memory_id!r} has no version {wanted}.")
     receipt = restore_revision(ledger, memory_id, revision, int(current), by=actor(request))
-    announce(request, f"Restored version {wanted}.", receipt)
+    show_receipt(request, f"Restored version {wanted}.", receipt)
     return redirect("memory", ledger.name, memory_id)
 
 

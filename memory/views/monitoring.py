@@ -9,6 +9,7 @@ from memory.api.failures import failure
 from memory.models import Ledger
 from memory.retrieval.semantic.models import loader
 from memory.retrieval.settings import Profile
+from memory.retrieval.warming import warming_up
 
 
 @require_safe
@@ -19,6 +20,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
         return failure(503, "unavailable", "The database cannot be read.")
     if loader.is_loading:
         return failure(503, "unavailable", "The models are still downloading or loading.")
+    if warming_up.is_set():
+        return failure(503, "unavailable", "The ledgers are still being indexed.")
     return JsonResponse({"status": "ok", "profile": Profile.LEXICAL if loader.problem else Profile.SEMANTIC})
 
 

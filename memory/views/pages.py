@@ -93,7 +93,7 @@ def go_back(request: HttpRequest, *fallback: Any) -> HttpResponse:
     return redirect(wanted) if safe else redirect(*fallback)
 
 
-def announce(request: HttpRequest, done: str, receipt: Receipt) -> None:
+def show_receipt(request: HttpRequest, done: str, receipt: Receipt) -> None:
     messages.success(request, done)
     for warning in receipt.warnings:
         messages.warning(request, warning)

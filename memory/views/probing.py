@@ -15,7 +15,7 @@ from memory.retrieval.log import read_log
 from memory.retrieval.pipeline import trace_recall
 from memory.retrieval.settings import Profile, RecallSettings, settings_of
 from memory.retrieval.trace import Trace
-from memory.views.forms import Form, choices
+from memory.views.forms import THRESHOLDS, Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
 
 MATCHES_OFFERED = 8
@@ -28,11 +28,10 @@ def _slider(label: str) -> forms.FloatField:
 
 class WhatIfForm(Form):
     profile = forms.ChoiceField(choices=choices(Profile))
-    min_answer_probability = _slider("Semantic threshold")
-    min_top_query_alignment = _slider("Lexical threshold")
-    min_top_score = _slider("Least relevance × provenance")
-    probability_band = _slider("Semantic band")
-    relevance_band = _slider("Lexical band")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields |= {name: _slider(label) for name, label in THRESHOLDS.items()}
 
 
 @ledger_page(Role.REVIEWER)

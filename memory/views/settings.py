@@ -7,7 +7,7 @@ from memory.curation import configure_ledger
 from memory.models import Ledger, Role
 from memory.retrieval.settings import Profile, settings_of
 from memory.text.languages import LANGUAGES
-from memory.views.forms import Form, choices, share_field
+from memory.views.forms import THRESHOLDS, Form, choices, share_field
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 
 CHANGES_SHOWN = 30
@@ -18,12 +18,16 @@ class SettingsForm(Form):
     language = forms.ChoiceField(
         choices=choices(sorted(LANGUAGES)), help_text="The models know only English."
     )
-    min_answer_probability = share_field("Semantic threshold", "Higher abstains more, on answers too.")
-    min_top_query_alignment = share_field("Lexical threshold", "The share of the question to be covered.")
-    min_top_score = share_field("Least relevance × provenance", "Keeps out what is trusted too little.")
+    min_answer_probability = share_field(
+        THRESHOLDS["min_answer_probability"], "Higher abstains more, on answers too."
+    )
+    min_top_query_alignment = share_field(
+        THRESHOLDS["min_top_query_alignment"], "The share of the question to be covered."
+    )
+    min_top_score = share_field(THRESHOLDS["min_top_score"], "Keeps out what is trusted too little.")
     min_known_share = share_field("Least known share", "Lexical: guards against one word shared by chance.")
-    probability_band = share_field("Semantic band", "How far a match may trail the best one.")
-    relevance_band = share_field("Lexical band", "How far a match may trail the best one.")
+    probability_band = share_field(THRESHOLDS["probability_band"], "How far a match may trail the best one.")
+    relevance_band = share_field(THRESHOLDS["relevance_band"], "How far a match may trail the best one.")
     stale_task_days = forms.IntegerField(label="Days until a task is stale")
     log_days = forms.IntegerField(label="Days that recalls are logged")
     working_set_hours = forms.IntegerField(label="Hours that an idle working set lasts")

@@ -7,7 +7,7 @@ from django.utils import timezone
 from memory.agent import clear_working_set, consolidate, read_working_set
 from memory.errors import InvalidError
 from memory.models import Ledger, Role
-from memory.views.pages import WRITE, PageRequest, actor, announce, ledger_page, show
+from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show, show_receipt
 
 PAGE_SIZE = 10
 
@@ -27,7 +27,7 @@ def act(request: PageRequest, ledger: Ledger) -> HttpResponse:
     )
     if action == "consolidate":
         receipt = consolidate(ledger, session_key, user_id=user_id, by=actor(request))
-        announce(request, "Consolidated." if receipt.created else "It was consolidated already.", receipt)
+        show_receipt(request, "Consolidated." if receipt.created else "It was consolidated already.", receipt)
         return redirect("memory", ledger.name, receipt.memory.id)
     if action != "clear":
         raise InvalidError("action: should be consolidate or clear")

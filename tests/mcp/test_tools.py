@@ -99,7 +99,7 @@ def test_arguments_may_be_strings(agent, ledger, tags, expected):
 def test_an_upsert_creates_and_then_supersedes_under_one_id(agent, ledger):
     agent("emr_upsert", id="home", content="Ana lives in Oslo.", subject="Ana's home", tags=["ana"])
     for city in ("Rome", "Lima", "Lima", "Oslo"):
-        agent("emr_upsert", id="home", content=f"Ana lives in {city}.")
+        agent("emr_upsert", id="home", content=f"Ana lives in {city}.", tags=None, subject=None)
         [served] = ask(ledger, "Ana").bundle
         assert (served.content, served.subject, served.tags) == (
             f"Ana lives in {city}.",

@@ -70,7 +70,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _first_login() -> str:
     if User.objects.exists():
-        return f"Lost a password? Set another with: python manage.py changepassword {FIRST_USER}"
+        return f"Lost a password? Set another with the command: changepassword {FIRST_USER}"
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser(FIRST_USER, password=password)
     return f"First login, shown only once:\n  username: {FIRST_USER}\n  password: {password}"

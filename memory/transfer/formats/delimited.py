@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from memory.errors import InvalidError
+from memory.transfer.field_names import CSV_COLUMNS
 from memory.transfer.formats.table import ROWS_SEARCHED, Cells, find_header, header_score, read_table
-from memory.transfer.formulas import CSV_COLUMNS
 from memory.transfer.reading import Reading
 from memory.transfer.sources import MAX_FILE_BYTES
 
