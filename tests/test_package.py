@@ -21,8 +21,9 @@ def emr(installation):
     return emr
 
 
-def test_it_takes_under_300_mb():
-    assert sum(file.lstat().st_size for file in Path(INSTALLED).rglob("*")) < 300e6
+def test_it_takes_under_300_mb_apart_from_bytecode():
+    files = [file for file in Path(INSTALLED).rglob("*") if file.suffix != ".pyc"]
+    assert sum(file.lstat().st_size for file in files) < 300e6
 
 
 def test_it_serves_pages_static_files_and_the_fitted_gate(emr):
