@@ -16,7 +16,10 @@ from memory.validation import Input
 MAX_FILE_BYTES = 1024**3
 MARKDOWN_SUFFIXES = {".md", ".markdown"}
 # What spreadsheets and editors write. Among every code page there is, a short file would be a coin toss.
-_EXPECTED = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+# The first that fits wins: by the library's own ranking, valid UTF-8 often loses to Windows-1252.
+_EXPECTED = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le"]
+# The default, 0.2, rules out UTF-8 with a few symbols. At 1, Cyrillic passes for Windows-1252.
+_MAX_MESS = 0.5
 
 
 def _known_encoding(name: str) -> str:
@@ -47,7 +50,10 @@ class Source:
                 return self.data.decode(encoding).removeprefix("\ufeff"), encoding
             except UnicodeError:
                 raise InvalidError(f"{self.name} is not valid {encoding}. Check --encoding.") from None
-        if match := from_bytes(self.data, cp_isolation=_EXPECTED, preemptive_behaviour=False).best():
+        fitting = from_bytes(
+            self.data, threshold=_MAX_MESS, cp_isolation=_EXPECTED, preemptive_behaviour=False
+        )
+        if match := min(fitting, key=lambda one: _EXPECTED.index(one.encoding), default=None):
             return str(match).removeprefix("\ufeff"), match.encoding
         raise InvalidError(
             f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding with --encoding."

@@ -3,9 +3,11 @@ import random
 
 import pytest
 
+from bench.suite import SHIPPED
 from memory.errors import InvalidError
 from memory.models import Memory
 from memory.transfer import export_memories, import_memories
+from memory.transfer.sources import Source
 from tests.ledgers import ask, stored
 from tests.transfer.conftest import SAMPLES, fresh_ledger
 from tests.transfer.test_spreadsheets import workbook
@@ -175,6 +177,18 @@ def test_any_usual_encoding_and_line_end_gives_the_same_ledger(imported, name):
     for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252"):
         for newline in ("\r\n", "\r"):
             assert essence(imported(sample(name).replace("\n", newline).encode(encoding))) == clean
+
+
+def test_utf_8_is_never_taken_for_another_encoding():
+    files = [path.read_text(encoding="utf-8") for path in SHIPPED.glob("*/memories.jsonl")]
+    lines, chance = "".join(files).splitlines(), random.Random(0)
+    oddities = ["€75", "10 °C", "Zoë", "it’s", "½", "\xa0", "→", "😀", "Łódź", "東京", "───", "\u200b", "ı"]
+    for _ in range(1000):
+        words = "\n".join(chance.sample(lines, chance.choice([1, 2, 30]))).split(" ")
+        for oddity in chance.sample(oddities, chance.choice([1, 2, 6])):
+            words.insert(chance.randrange(len(words)), oddity)
+        files.append(" ".join(words[-chance.choice([12, len(words)]) :]))
+    assert [text for text in files if Source("file", text.encode()).text(None)[0] != text] == []
 
 
 @pytest.mark.parametrize("name", TEXT_SAMPLES)
