@@ -30,6 +30,9 @@ class View:
         slots = self.index.holding(term)
         return int(np.count_nonzero(self.visible.take(slots))) if len(slots) else 0
 
+    def most_in_one_memory(self, terms: frozenset[str]) -> int:
+        return int(self.index.coverage(dict.fromkeys(terms, 1.0)).max(initial=0, where=self.visible))
+
     def excluding_filters(self, memory_id: str) -> list[str]:
         slot = self.index.slots[memory_id]
         return [name for name, mask in self.filters.items() if not mask[slot]]

@@ -8,19 +8,28 @@ from memory.text.terms import Word, read_words, terms_of
 SHORTEST, LONGEST = 4, 20
 
 
-def correct_spelling(text: str, in_ledger: Callable[[str], bool], dictionary: Container[str]) -> str:
+def correct_spelling(
+    text: str,
+    in_ledger: Callable[[str], bool],
+    most_in_one_memory: Callable[[frozenset[str]], int],
+    dictionary: Container[str],
+) -> str:
     for word in reversed(list(read_words(text, "english"))):
         written = word.text.lower()
         doubtful = written.isascii() and written.isalpha() and SHORTEST <= len(written) <= LONGEST
         if not doubtful or written in dictionary or all(map(in_ledger, word.terms)):
             continue
-        for variant in _slips(word):
+        mended = [
+            text[: word.start]
+            + (variant.capitalize() if word.text[0].isupper() else variant)
+            + text[word.end :]
+            for variant in dict.fromkeys(_slips(word))
             # Stemming is slow, so only what may be a word gets that far.
-            plausible = variant in dictionary or variant.removesuffix("s") in dictionary or in_ledger(variant)
-            if plausible and any(map(in_ledger, terms_of(variant, "english"))):
-                mended = variant.capitalize() if word.text[0].isupper() else variant
-                text = text[: word.start] + mended + text[word.end :]
-                break
+            if variant in dictionary or variant.removesuffix("s") in dictionary or in_ledger(variant)
+            if any(map(in_ledger, terms_of(variant, "english")))
+        ]
+        # A large ledger has both "poetry" and "pottery". The rest of the question says which "potery" is.
+        text = max(mended, key=lambda one: most_in_one_memory(terms_of(one, "english")), default=text)
     return text
 
 

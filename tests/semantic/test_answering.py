@@ -169,3 +169,10 @@ def test_the_reader_is_skipped_for_a_hopeless_memory_unless_the_ledger_is_thorou
     assert (skipped.as_of, "did not ask the reader" in skipped.reason) == ("now", True)
     configure_ledger(ledger, thorough=True)
     assert explain(ledger, ask(ledger, "mailbridge").recall_id, "lunch").as_of != "now"
+
+
+def test_a_typo_for_either_of_two_words_is_settled_by_the_rest_of_the_question(ledger):
+    pottery = remember(ledger, "Maren has her pottery class on Tuesdays.")
+    poetry = remember(ledger, "Idris reads his poetry at the library on Fridays.")
+    assert ask(ledger, "When is Maren's potery class?").ids == [pottery.id]
+    assert ask(ledger, "Where does Idris read his potery?").ids == [poetry.id]

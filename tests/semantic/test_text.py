@@ -20,7 +20,10 @@ from memory.text.terms import terms_of
 )
 def test_only_a_slip_from_a_word_of_the_ledger_is_mended(models, query, expected):
     known = terms_of("Dario has a dentist appointment. The porter has a roster.", "english")
-    assert correct_spelling(query, known.__contains__, models.embedder.dictionary) == expected
+    mended = correct_spelling(
+        query, known.__contains__, lambda terms: len(terms & known), models.embedder.dictionary
+    )
+    assert mended == expected
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,9 @@ def is_readable(query: str, view: View, models: Models) -> bool:
 
 def tidy(query: str, view: View, models: Models) -> str:
     """With its typos mended and, if it is long, cut to what it asks."""
-    return correct_spelling(focus(query), lambda term: view.holders(term) > 0, models.embedder.dictionary)
+    return correct_spelling(
+        focus(query), lambda term: view.holders(term) > 0, view.most_in_one_memory, models.embedder.dictionary
+    )
 
 
 def read_meaning(question: Question, view: View, settings: RecallSettings, models: Models) -> Meaning:
