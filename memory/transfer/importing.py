@@ -1,7 +1,7 @@
 """Read, plan, and only then store. The command and the dashboard both come through here."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.utils import timezone
@@ -17,6 +17,7 @@ from memory.transfer.formats import read_files
 from memory.transfer.planning import Plan, make_plan
 from memory.transfer.reading import Problem
 from memory.transfer.rows import read_row
+from memory.transfer.sample import sample_of
 from memory.transfer.sources import Options, Source, digest_of, printable, read_sources
 from memory.transfer.storing import UNFINISHED, store_plan
 from memory.transfer.summary import ImportSummary, RejectedRowsError
@@ -28,7 +29,10 @@ class Checked:
     summary: ImportSummary
 
     def previewed(self, ledger: Ledger | None) -> ImportSummary:
-        return replace(self.summary, conflicting=tuple(sorted(foresee_conflicts(ledger, self.plan))))
+        conflicting = tuple(sorted(foresee_conflicts(ledger, self.plan)))
+        return replace(
+            self.summary, conflicting=conflicting, sample=sample_of([row for row, _ in self.plan.rows])
+        )
 
 
 def import_memories(
@@ -77,6 +81,10 @@ def check_files(
             reading.rejected.append(Problem(raw.place, str(error)))
     if not rows and not reading.rejected:
         reading.notes.append(f"It was read as {reading.format}, and holds no memories.")
+    if ahead := [row for row in rows if (row.memory.created_at or now) > now + timedelta(days=1)]:
+        reading.notes.append(
+            f"Rows created in the future: {len(ahead)}, the first at {ahead[0].place}. Check their years."
+        )
 
     plan = make_plan(ledger, rows)
     if plan.loose_ends:

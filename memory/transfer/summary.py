@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 from memory.errors import InvalidError
 from memory.transfer.reading import Problem
+from memory.transfer.sample import SampleRow
 
 PROBLEMS_SHOWN = 20
 
@@ -22,6 +23,8 @@ class ImportSummary:
     notes: tuple[str, ...] = ()
     # What `undo_import` takes. None if nothing was written.
     import_id: int | None = None
+    # Only a dry run has one.
+    sample: tuple[SampleRow, ...] = ()
 
     def remarks(self) -> Iterator[str]:
         if self.personal:

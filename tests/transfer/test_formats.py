@@ -79,6 +79,12 @@ def test_mem0(imported, bare):
     assert "must name the user" in next(imported.summary.remarks())
 
 
+def test_what_has_expired_in_mem0_stays_expired(imported):
+    row = {"memory": "The code is SPRING", "categories": ["shopping"], "expiration_date": "2025-09-01"}
+    [offer] = imported(json.dumps({"results": [row]}))
+    assert (offer.tags, offer.valid_until.isoformat()) == (("shopping",), "2025-09-01T00:00:00+00:00")
+
+
 @pytest.mark.parametrize(("rows", "warned"), [(19, False), (20, True), (21, False)])
 def test_exactly_one_page_of_mem0_is_pointed_out(imported, rows, warned):
     imported(json.dumps({"results": [{"id": f"m{n}", "memory": f"Fact {n}"} for n in range(rows)]}))
@@ -102,7 +108,11 @@ def test_a_folder_of_markdown(ledger):
     assert [(one.subject, one.content, one.type) for one in ledger.memories.all()] == [
         ("Staging", "The staging database runs on heron.", "fact"),
         ("Staging", "The staging cache runs on heron, and is flushed nightly.", "fact"),
-        ("Staging", "Flushing takes a minute at the café.", "fact"),
+        (
+            "Staging",
+            "The staging cache runs on heron, and is flushed nightly. Flushing takes a minute at the café.",
+            "fact",
+        ),
         (
             "Deploy day",
             "Releases go out on Tuesdays.\n\n**Why:** nobody mends one over a weekend.",
@@ -130,6 +140,43 @@ def test_a_folder_of_markdown(ledger):
 )
 def test_markdown_and_tables_are_not_taken_for_each_other(imported, text, expected):
     assert [one.content for one in imported(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "- Never do these:\n  - Deploy on Fridays\n- Tag it",
+            ["Never do these: Deploy on Fridays", "Tag it"],
+        ),
+        ("- Ana\n  - Remote\n- Ben\n  - Remote", ["Ana: Remote", "Ben: Remote"]),
+        ("- Hosts\n  1. Staging\n     - heron", ["Hosts: Staging: heron"]),
+        ("- Ana bakes.\n  - Only rye", ["Ana bakes.", "Ana bakes. Only rye"]),
+        ("- Ana bakes\n  - [Source](diary.md)", ["Ana bakes"]),
+        ("Never do these:\n\n- Guess\n\n# Do\n- Ask", ["Never do these: Guess", "Ask"]),
+        ("**Never**\n- Guess\n\nThat is all.\n\n- Ask", ["**Never**: Guess", "Ask"]),
+        (f"- {'a' * 301}\n  - Short", ["a" * 301, "Short"]),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_a_bullet_keeps_the_words_that_lead_into_it(imported, text, expected):
+    assert [one.content for one in imported(f"# Notes\n{text}")] == expected
+
+
+def test_the_front_matter_of_a_list_goes_to_each_bullet(imported):
+    front = "id: team\ntags: [ops, café]\nuser_id: noor\nstatus: evergreen\nauthor: Inês"
+    memories = imported(f"---\n{front}\n---\n- One\n- Two")
+    kept = {"file id": "team", "status": "evergreen", "author": "Inês"}
+    assert [(one.tags, one.user_id, one.metadata) for one in memories] == [
+        (("ops", "café"), "noor", kept)
+    ] * 2
+
+
+def test_a_year_read_into_the_future_is_pointed_out(imported):
+    imported("content,created at\nOne,2020-01-01\nTwo,1 June 2168\n")
+    assert imported.summary.notes == (
+        "Rows created in the future: 1, the first at line 3. Check their years.",
+    )
 
 
 def test_one_heading_under_two_people_is_two_subjects(imported):

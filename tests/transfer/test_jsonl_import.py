@@ -43,7 +43,7 @@ def test_importing_twice_changes_nothing(path, ledger):
 def test_a_dry_run_counts_the_same_and_writes_nothing(path):
     preview = import_memories(write_jsonl(path, *ROWS, *ROWS), "new", dry_run=True)
     assert not Ledger.objects.exists()
-    assert preview == replace(import_memories(path, "new"), import_id=None)
+    assert preview == replace(import_memories(path, "new"), import_id=None, sample=preview.sample)
 
 
 def test_running_an_interrupted_import_again_finishes_its_links(path, ledger):

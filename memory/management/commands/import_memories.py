@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.management import CommandParser
+from django.utils.text import Truncator
 
 from memory.management.base import LedgerCommand
 from memory.transfer import ImportSummary, import_memories
@@ -43,6 +44,11 @@ def _describe(summary: ImportSummary, opening: str) -> Iterator[str]:
     counts += [f"{len(summary.rejected)} rejected"] * bool(summary.rejected)
     yield f"{opening}: {', '.join(counts)}. Format: {summary.format}."
     yield from summary.remarks()
+    if summary.sample:
+        yield "Some rows, as they were read:"
+    for row in summary.sample:
+        yield f"  {row.place}: {Truncator(row.content).chars(200)!r}"
+        yield from (f"    {name}: {value}" for name, value in row.fields.items())
     if summary.conflicting:
         yield "Conflicting rows are imported, and wait for an editor:"
         yield from listed(summary.conflicting)

@@ -6,7 +6,12 @@ from memory.transfer.reading import Place, Reading
 
 NAME = "mem0"
 DEFAULT_PAGE = 20
-_ALSO_KNOWN_AS = {"agent_id": "source_agent", "run_id": "session_id"}
+_ALSO_KNOWN_AS = {
+    "agent_id": "source_agent",
+    "run_id": "session_id",
+    "categories": "tags",
+    "expiration_date": "valid_until",
+}
 
 
 def wrote(wrapper: dict[str, Any], first: dict[str, Any]) -> bool:
@@ -15,8 +20,8 @@ def wrote(wrapper: dict[str, Any], first: dict[str, Any]) -> bool:
 
 def read(reading: Reading, rows: list[tuple[Place, dict[str, Any]]], wrapper: dict[str, Any]) -> None:
     for place, fields in rows:
-        provenance = {ours: fields[theirs] for theirs, ours in _ALSO_KNOWN_AS.items() if fields.get(theirs)}
-        reading.add(place, provenance | fields)
+        renamed = {ours: fields[theirs] for theirs, ours in _ALSO_KNOWN_AS.items() if fields.get(theirs)}
+        reading.add(place, renamed | fields)
     if len(rows) == DEFAULT_PAGE:
         reading.notes.append(
             f"The file has exactly {DEFAULT_PAGE} rows, which is mem0's default page. If you have more "
