@@ -59,6 +59,8 @@ class Upload(models.Model):
     batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=256)
     data = models.BinaryField()
+    # The preview's rows, on an import's first file. They are kept here so that their text goes when it does.
+    sample = models.JSONField(default=list)
 
     class Meta:
         ordering = ["pk"]

@@ -1,5 +1,7 @@
 """An upload's way through the dashboard: check, wait for the editor's word, import."""
 
+from dataclasses import asdict
+
 from django.db import transaction
 from django.db.models.functions import Length
 from django.utils import timezone
@@ -64,7 +66,11 @@ def _perform(import_id: int) -> None:
         sources = [Source(upload.name, bytes(upload.data)) for upload in batch.uploads.all()]
         checked = check_files(sources, batch.ledger, options)
         if batch.state == ImportState.CHECKING or (checked.summary.rejected and not options.skip_bad_rows):
-            this.update(state=ImportState.PREVIEWED, summary=for_the_page(checked.previewed(batch.ledger)))
+            preview = checked.previewed(batch.ledger)
+            batch.uploads.filter(pk__in=batch.uploads.values("pk")[:1]).update(
+                sample=list(map(asdict, preview.sample))
+            )
+            this.update(state=ImportState.PREVIEWED, summary=for_the_page(preview))
         else:
             store_plan(batch, checked.plan, checked.summary)
             discard_uploads(batch)

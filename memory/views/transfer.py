@@ -28,13 +28,14 @@ class OptionsForm(Form):
     date_order = forms.ChoiceField(
         label="Date order",
         required=False,
+        help_text="What messages call --date-order.",
         choices=[
             ("", "As the file shows"),
             (DAY_FIRST, "Day first: 31/12"),
             (MONTH_FIRST, "Month first: 12/31"),
         ],
     )
-    encoding = forms.CharField(required=False, help_text="Only if accents come out wrong, such as cp1251.")
+    encoding = forms.CharField(required=False, help_text="What messages call --encoding, such as cp1251.")
 
     def options(self, skip_bad_rows: bool = False) -> Options:
         given = {name: value or None for name, value in self.cleaned_data.items()}
@@ -79,7 +80,8 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
             jobs.start(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
             return redirect("import", ledger.name, import_id)
     added = memories_of(batch)
-    context = {"batch": batch, "form": form, "has_upload": batch.uploads.exists()}
+    sample = batch.uploads.values_list("sample", flat=True).first()
+    context = {"batch": batch, "form": form, "has_upload": sample is not None, "sample": sample}
     if not batch.is_active or batch.is_silent:
         changed = added.filter(
             revisions__at__gt=batch.heartbeat, revisions__action__in=["edited", "verified"]

@@ -32,6 +32,16 @@ def test_an_upload_is_previewed_imported_and_undone(editor, demo):
     assert "kiln" not in everything_stored()
 
 
+def test_a_preview_shows_rows_until_something_is_forgotten(editor, demo):
+    rows = "".join(f"Kiln {number} is <b>hot</b>.,14/03/2026\n" for number in range(9))
+    page = upload(editor, f"content,created at\n{rows}Zoë glazes.,\n")
+    shown = editor.get(page).text
+    assert all(text in shown for text in ("Kiln 0 is &lt;b&gt;", "14 Mar 2026", "Zoë glazes."))
+    assert "Kiln 8" not in shown
+    forget_memory(demo, "tomas-birthday")
+    assert "glazes" not in everything_stored()
+
+
 def test_an_ambiguous_date_is_settled_on_the_page(editor, demo):
     page = upload(editor, "content,created at\nThe kiln was lit.,03/04/2026\n")
     assert "could be day-first or month-first" in editor.get(page).text
