@@ -29,6 +29,12 @@ def test_the_first_start_needs_no_other_step(emr):
         assert "changepassword" in banner
 
 
+def test_a_command_prints_any_text_in_any_locale(installation, tmp_path):
+    emr = installation(PYTHONIOENCODING="ascii")
+    path = write_jsonl(tmp_path / "m.jsonl", {"content": "Zoë lives in 東京."})
+    assert "Zoë lives in 東京." in emr.run("import_memories", path, "--ledger", "ops", "--dry-run")
+
+
 def test_a_running_server_follows_the_writes_of_other_processes(emr, tmp_path):
     emr.run("create_ledger", "ops")
     token = emr.token("ops")
