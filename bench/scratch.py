@@ -14,7 +14,7 @@ from django.db import connection
 
 from bench.suite import Suite
 from memory.curation import configure_ledger, create_ledger
-from memory.database_urls import database_settings, sqlite_url
+from memory.database_urls import database_settings, is_postgresql, sqlite_url
 from memory.databases import other_database
 from memory.errors import InvalidError
 from memory.models import Ledger
@@ -39,7 +39,7 @@ def new_database(server_url: str | None = None) -> Iterator[Database]:
         with TemporaryDirectory(prefix="emr-bench-") as folder:
             yield Database(sqlite_url(Path(folder) / "scratch.sqlite3"))
         return
-    if not server_url.startswith(("postgres://", "postgresql://")):
+    if not is_postgresql(server_url):
         raise InvalidError("--postgres: should be a URL such as postgres://user:password@host/postgres")
     name = f"emr_scratch_{uuid4().hex}"
     _on_server(server_url, f"CREATE DATABASE {name}")

@@ -38,6 +38,7 @@ def _database(url: str) -> dict[str, Any]:
 
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
 MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
+# Even when it is not used, since this also makes and checks the data folder.
 _generated_secret = load_or_create_secret(DATA_DIR)
 SECRET_KEY = os.environ.get("EMR_SECRET_KEY") or _generated_secret
 DEBUG = _enabled("EMR_DEBUG")

@@ -23,9 +23,13 @@ def sqlite_url(path: Path) -> str:
     return f"sqlite:///{quote(str(path))}"
 
 
+def is_postgresql(url: str) -> bool:
+    return url.startswith(("postgres://", "postgresql://"))
+
+
 def database_settings(url: str) -> dict[str, Any]:
     is_sqlite = url.startswith("sqlite://")
-    if not (is_sqlite or url.startswith(("postgres://", "postgresql://"))):
+    if not (is_sqlite or is_postgresql(url)):
         raise InvalidError("The URL should look like postgres://user:password@host/name.")
     if not (is_sqlite or find_spec("psycopg")):
         raise InvalidError("PostgreSQL needs EMR's extra: pip install '.[postgres]'")

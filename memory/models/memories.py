@@ -28,8 +28,8 @@ CHUNK = 500
 Item = TypeVar("Item")
 
 
-def chunked(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + CHUNK] for start in range(0, len(items), CHUNK))
+def chunked(items: Sequence[Item], size: int = CHUNK) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class MemoryQuerySet(models.QuerySet["Memory"]):

@@ -28,8 +28,11 @@ def correct_spelling(
             if variant in dictionary or variant.removesuffix("s") in dictionary or in_ledger(variant)
             if any(map(in_ledger, terms_of(variant, "english")))
         ]
-        # A large ledger has both "poetry" and "pottery". The rest of the question says which "potery" is.
-        text = max(mended, key=lambda one: most_in_one_memory(terms_of(one, "english")), default=text)
+        if len(mended) == 1:
+            [text] = mended
+        elif mended:
+            # The other words say whether "potery" is poetry or pottery. Each costs a pass over the ledger.
+            text = max(mended, key=lambda one: most_in_one_memory(terms_of(one, "english")))
     return text
 
 

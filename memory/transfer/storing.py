@@ -16,6 +16,7 @@ from memory.curation.journal import writing
 from memory.encoders.embedder import Embedder
 from memory.errors import InvalidError, LedgerError, database_problem
 from memory.models import Embedding, Import, ImportState
+from memory.models.memories import chunked
 from memory.retrieval.semantic.models import models_for
 from memory.retrieval.settings import settings_of
 from memory.retrieval.vector_store import make_embeddings, passages_of
@@ -94,7 +95,7 @@ def _embedded(
         return make_embeddings([passages_of(arrival.new) for arrival in arrivals], embedder)
 
     everything = list(plan.new.values())
-    batches = [everything[start : start + BATCH_SIZE] for start in range(0, len(everything), BATCH_SIZE)]
+    batches = list(chunked(everything, BATCH_SIZE))
     with ThreadPoolExecutor(1) as ahead:
         coming = ahead.submit(embed, everything[:BATCH_SIZE])
         for arrivals, following in zip(batches, [*batches[1:], []], strict=False):

@@ -20,7 +20,9 @@ def run(capsys):
 
 def test_from_a_file_to_an_answer(run, tmp_path):
     path = write_jsonl(tmp_path / "m.jsonl", {"id": "m", "content": "The relay listens on port 3479."})
-    assert "line 1: 'The relay listens" in run("import_memories", path, "--ledger", "ops", "--dry-run")
+    preview = run("import_memories", path, "--ledger", "ops", "--dry-run")
+    assert "Would import" in preview
+    assert "line 1: 'The relay listens" in preview
     assert "1 new" in run("import_memories", path, "--ledger", "ops")
     assert "[m] The relay listens" in run("recall", "relay port", "--ledger", "ops")
     assert "pass min_top_score" in run("recall", "relay port", "--ledger", "ops", "--explain")

@@ -56,14 +56,14 @@ def read_bullets(text: str, files: set[str]) -> tuple[list[Bullet], int]:
     bullets = [one for one in bullets if one not in leading or one.ending in ".!。"]
     # "Preferences" under both Ana and Ben must not become one subject.
     uses = Counter(path[-1] for path in {one.headings for one in bullets})
-    return [
-        Bullet(
-            one.line,
-            " ".join([*map(_as_lead_in, one.lead_ins()), one.text]),
-            ": ".join(one.headings[-2:]) if uses[one.headings[-1]] > 1 else one.headings[-1],
-        )
-        for one in bullets
-    ], sum(not block.is_bullet and block not in leading for block in blocks)
+    left_out = sum(not block.is_bullet and block not in leading for block in blocks)
+    return [_as_bullet(one, uses[one.headings[-1]] > 1) for one in bullets], left_out
+
+
+def _as_bullet(block: _Block, heading_repeats: bool) -> Bullet:
+    content = " ".join([*map(_as_lead_in, block.lead_ins()), block.text])
+    subject = ": ".join(block.headings[-2:]) if heading_repeats else block.headings[-1]
+    return Bullet(block.line, content, subject)
 
 
 def _as_lead_in(block: _Block) -> str:
