@@ -1,6 +1,5 @@
 """A benchmark as a job on the queue, reporting its progress as it goes."""
 
-import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,18 +10,13 @@ from django_tasks import task
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from bench.metrics import Answer, measure
+from bench.data import CLOCK, Half, load_suite, scratch_database
 from bench.models import BenchRun, CaseResult, State
-from bench.runner import run_suite
-from bench.scratch import CLOCK, scratch_database
-from bench.suite import Half, load_suite
-from bench.summary import summarise
+from bench.quality import Answer, measure, run_suite, summarise
+from memory.db import heartbeat
 from memory.errors import LedgerError
-from memory.heartbeat import beating
 from memory.models import Ledger
-from memory.retrieval.explain import score_now
-from memory.retrieval.settings import Profile
-from memory.retrieval.trace import Trace
+from memory.retrieval import Profile, Trace, score_now
 
 SECONDS_BETWEEN_HEARTBEATS = 0.5
 TRACE_JSON = TypeAdapter(Trace)
@@ -54,33 +48,37 @@ def perform_run(run_key: int) -> None:
     ):
         return
     run = BenchRun.objects.get(pk=run_key)
-    progress = _Progress(run)
+    running, progress = BenchRun.objects.filter(pk=run_key, state=State.RUNNING), _Progress(run)
+
+    def record(ledger: Ledger, answer: Answer, trace: Trace) -> None:
+        if cancelled.is_set():
+            raise _CancelledError
+        progress.record(ledger, answer, trace)
+
     try:
-        with beating(progress.beat, SECONDS_BETWEEN_HEARTBEATS), scratch_database():
-            result = run_suite(load_suite(run.suite), Profile(run.profile), run.settings, progress.record)
+        with heartbeat(running, SECONDS_BETWEEN_HEARTBEATS, progress.fields) as cancelled, scratch_database():
+            result = run_suite(load_suite(run.suite), Profile(run.profile), run.settings, record)
     except _CancelledError:
         return
     except Exception as error:
-        progress.update(state=State.FAILED, error=str(error) or type(error).__name__)
+        running.update(**progress.fields(), state=State.FAILED, error=str(error) or type(error).__name__)
         if not isinstance(error, LedgerError):
             raise
     else:
+        summary = to_jsonable_python(summarise([result]))
         with transaction.atomic():
-            if progress.update(state=State.FINISHED, summary=to_jsonable_python(summarise([result]))):
+            if running.update(**progress.fields(), state=State.FINISHED, summary=summary):
                 CaseResult.objects.bulk_create(progress.cases)
 
 
 class _Progress:
-    """Written by the heartbeat, because the run's thread is connected to the scratch database."""
+    """Saved by the heartbeat, because the run's thread is connected to the scratch database."""
 
     def __init__(self, run: BenchRun) -> None:
         self.cases: list[CaseResult] = []
         self._run, self._answers = run, list[Answer]()
-        self._cancelled = threading.Event()
 
     def record(self, ledger: Ledger, answer: Answer, trace: Trace) -> None:
-        if self._cancelled.is_set():
-            raise _CancelledError
         case = answer.case
         result = CaseResult(
             run=self._run,
@@ -100,15 +98,7 @@ class _Progress:
         self.cases.append(result)
         self._answers.append(answer)
 
-    def update(self, **fields: Any) -> bool:
-        """False once the run is no longer running."""
+    def fields(self) -> dict[str, Any]:
         answers = list(self._answers)
-        figures = to_jsonable_python(
-            measure([answer for answer in answers if answer.case.half == Half.UNTOUCHED])
-        )
-        running = BenchRun.objects.filter(pk=self._run.pk, state=State.RUNNING)
-        return bool(running.update(heartbeat=timezone.now(), done=len(answers), figures=figures, **fields))
-
-    def beat(self) -> None:
-        if not self.update():
-            self._cancelled.set()
+        untouched = [answer for answer in answers if answer.case.half == Half.UNTOUCHED]
+        return {"done": len(answers), "figures": to_jsonable_python(measure(untouched))}

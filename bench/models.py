@@ -1,10 +1,6 @@
-from datetime import timedelta
-
 from django.db import models
-from django.utils import timezone
 
-# Longer than a lock's timeout.
-SILENCE_MEANS_DEATH = timedelta(seconds=30)
+from memory.db import stalled_before
 
 
 class State(models.TextChoices):
@@ -43,10 +39,10 @@ class BenchRun(models.Model):
         return self.state in (State.QUEUED, State.RUNNING)
 
     @classmethod
-    def fail_the_silent(cls) -> None:
-        silent = cls.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE_MEANS_DEATH)
-        if silent.exists():
-            silent.update(state=State.FAILED, error="The worker stopped before the run finished.")
+    def fail_stalled(cls) -> None:
+        stalled = cls.objects.filter(state=State.RUNNING, heartbeat__lt=stalled_before())
+        if stalled.exists():
+            stalled.update(state=State.FAILED, error="The worker stopped before the run finished.")
 
 
 class CaseResult(models.Model):

@@ -21,7 +21,7 @@ def _build() -> ASGIApp:
 
     # These need Django to have been set up.
     from emrsite.bodies import with_body_limits
-    from memory.mcp.http import McpEndpoint
+    from memory.mcp import McpEndpoint
 
     mcp = McpEndpoint(django.executor)
 

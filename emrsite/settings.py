@@ -10,7 +10,7 @@ from pydantic import PositiveFloat, TypeAdapter, ValidationError
 
 from emrsite.logs import is_not_a_health_check
 from emrsite.secret import load_or_create_secret
-from memory.database_urls import database_settings, sqlite_url
+from memory.db import database_settings, sqlite_url
 from memory.errors import InvalidError
 
 

@@ -2,11 +2,11 @@ from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.urls import include, path
 
 from memory.api import api
-from memory.views import monitoring
+from memory.views import healthz, metrics
 
 urlpatterns = [
-    path("healthz", monitoring.healthz, name="healthz"),
-    path("metrics", monitoring.metrics, name="metrics"),
+    path("healthz", healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("accounts/login/", LoginView.as_view(), name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path(

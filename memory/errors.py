@@ -1,5 +1,8 @@
 """Failures that a caller can act on. The JSON API sends each as `{detail, code}`."""
 
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
 __all__ = [
     "BackendError",
     "BackendTimeoutError",
@@ -14,9 +17,34 @@ __all__ = [
 ]
 
 
+class Fault(NamedTuple):
+    """One thing that is wrong. `field` is a dotted path into the input, or empty if no field is to blame."""
+
+    field: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}" if self.field else self.message
+
+
 class LedgerError(Exception):
     code: str
     status: int
+
+    def __init__(self, message: str = "", *, field: str = "") -> None:
+        self.faults: tuple[Fault, ...] = (Fault(field, message),)
+        super().__init__(str(self.faults[0]))
+
+    @classmethod
+    def of(cls, faults: Iterable[Fault]) -> Self:
+        listed = tuple(faults)
+        error = cls("; ".join(map(str, listed)))
+        error.faults = listed
+        return error
+
+    def within(self, path: str) -> Self:
+        """The same error, for an input that is one part of a larger one."""
+        return self.of(Fault(f"{path}.{name}".rstrip("."), message) for name, message in self.faults)
 
 
 class InvalidError(LedgerError, ValueError):

@@ -1,6 +1,6 @@
 """A memory as plain data: what writes return, the index holds, history keeps and the API sends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -55,6 +55,8 @@ class LinkRecord:
 
 @dataclass(frozen=True, slots=True)
 class MemoryRecord:
+    """Add a new field at the end: a CSV export has its columns in this order."""
+
     id: str
     content: str
     subject: str
@@ -75,6 +77,10 @@ class MemoryRecord:
     valid_until: datetime | None
     version: int
 
+    def equals_apart_from_links(self, other: "MemoryRecord") -> bool:
+        links = {"links": other.links, "supersedes": other.supersedes, "superseded_by": other.superseded_by}
+        return replace(self, **links) == other  # type: ignore[arg-type]
+
     def is_expired(self, now: datetime) -> bool:
         return self.valid_until is not None and self.valid_until <= now
 
@@ -85,4 +91,5 @@ class MemoryRecord:
         return not self.is_retired() and not self.is_expired(now)
 
 
+RECORD_FIELDS = tuple(field.name for field in fields(MemoryRecord))
 RECORD_JSON = TypeAdapter(MemoryRecord)

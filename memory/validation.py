@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from memory.errors import InvalidError
+from memory.errors import Fault, InvalidError
 
 MAX_NESTING = 32
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -97,16 +97,14 @@ class Input(BaseModel):
         try:
             return cls.model_validate(dict(values))
         except ValidationError as error:
-            raise InvalidError(describe_problems(error.errors())) from None
+            raise invalid_input(error.errors()) from None
 
 
-def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:
-    """Turn pydantic's errors into `field: what is wrong`, without repeating the input."""
-    return "; ".join(_describe(problem) for problem in problems)
+def invalid_input(problems: Iterable[Mapping[str, Any]]) -> InvalidError:
+    """Pydantic's errors as one of ours, without repeating the input."""
+    return InvalidError.of(map(_fault, problems))
 
 
-def _describe(problem: Mapping[str, Any]) -> str:
-    field = ".".join(str(part) for part in problem["loc"])
+def _fault(problem: Mapping[str, Any]) -> Fault:
     message = "unknown field" if problem["type"] == "extra_forbidden" else problem["msg"]
-    message = message.removeprefix("Value error, ")
-    return f"{field}: {message}" if field else str(message)
+    return Fault(".".join(map(str, problem["loc"])), message.removeprefix("Value error, "))

@@ -3,9 +3,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from bench.scratch import new_database
+from bench.data.scratch import new_database
 from memory.curation import configure_ledger, create_ledger
-from memory.retrieval.semantic.models import loader
+from memory.relevance.semantic.models import loader
 from tests.processes import Installation
 
 POSTGRESQL = os.environ.get("EMR_TEST_DATABASE_URL")

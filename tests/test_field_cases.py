@@ -12,7 +12,7 @@ from django.utils import timezone
 from memory.curation import link_memories
 from memory.errors import NotFoundError
 from memory.retrieval import explain
-from memory.retrieval.log import read_log
+from memory.retrieval.output.log import read_log
 from memory.transfer import export_memories, import_memories
 from tests.ledgers import ask, remember, write, write_jsonl
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django import template
 
-from bench.metrics import Figure
-from bench.wording import figure_label, format_figure
+from bench.quality import Figure
+from bench.reports import figure_label, format_figure
 
 register = template.Library()
 register.filter("figure_label", figure_label)

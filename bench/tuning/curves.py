@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.retrieval.semantic.fitted import Curve
-from memory.retrieval.semantic.signals import Signal
+from memory.relevance import Curve, Signal
 
 RIDGE = 1.0
 ROUNDS = 50

@@ -6,11 +6,10 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from bench.suite import Suite, training_ledgers
+from bench.data import Suite, training_ledgers
 from bench.tuning.examples import read_memories
 from bench.tuning.lora import Tensor, Tunable
-from memory.encoders.embedder import passage
-from memory.encoders.files import EMBEDDER
+from memory.encoders import EMBEDDER, passage
 
 EPOCHS = 2
 LEARNING_RATE = 1.5e-3

@@ -7,14 +7,11 @@ from random import Random
 
 import numpy as np
 
-from bench.conflict_pairs import load_pairs
-from bench.suite import TRAINING, Case, Suite
+from bench.data import TRAINING, Case, Suite, load_pairs
 from memory.curation import NewMemory
-from memory.encoders.embedder import Embedder, passage
-from memory.encoders.prompts import conflict_question
-from memory.text.terms import read_words, terms_of
-from memory.transfer.importing import check_files
-from memory.transfer.sources import Options, read_sources
+from memory.encoders import Embedder, conflict_question, passage
+from memory.text import read_words, terms_of
+from memory.transfer import ImportOptions, check_files, read_sources
 
 # How often an example is varied in each way.
 SWAPPED_NAME, TYPED_CARELESSLY, AMONG_OTHER_NOTES, SECOND_NEGATIVE = 0.2, 0.15, 0.06, 0.3
@@ -33,7 +30,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingLedger:
     """One ledger's cases, each with the memories that do not answer it, the most similar first."""
 
     memories: dict[str, NewMemory]
@@ -42,11 +39,12 @@ class Lesson:
 
 def read_memories(suite: Suite) -> list[NewMemory]:
     return [
-        row.memory for row, _ in check_files(read_sources(suite.memories_path), None, Options()).plan.rows
+        row.memory
+        for row, _ in check_files(read_sources(suite.memories_path), None, ImportOptions()).plan.rows
     ]
 
 
-def prepare_lesson(suite: Suite, embedder: Embedder) -> Lesson:
+def prepare_ledger(suite: Suite, embedder: Embedder) -> TrainingLedger:
     memories = read_memories(suite)
     vectors = embedder.embed([passage(memory.subject, memory.content) for memory in memories])
     cosines = embedder.embed([case.request.query for case in suite.cases]) @ vectors.T
@@ -54,10 +52,10 @@ def prepare_lesson(suite: Suite, embedder: Embedder) -> Lesson:
         (case, [memories[place] for place in np.argsort(-row) if memories[place].id not in case.relevant_ids])
         for case, row in zip(suite.cases, cosines, strict=True)
     ]
-    return Lesson({str(memory.id): memory for memory in memories}, distractors)
+    return TrainingLedger({str(memory.id): memory for memory in memories}, distractors)
 
 
-def draw_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
+def draw_examples(lesson: TrainingLedger, chance: Random) -> Iterator[Example]:
     """A fresh draw for each epoch, so that the negatives and the variations differ."""
     names = sorted({name for memory in lesson.memories.values() for name in _NAME.findall(memory.content)})
     for case, distractors in lesson.distractors:
@@ -67,7 +65,7 @@ def draw_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
             yield _varied(example, distractors[len(distractors) // 3 :], chance)
 
 
-def lookup_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
+def lookup_examples(lesson: TrainingLedger, chance: Random) -> Iterator[Example]:
     """People also look a memory up by a bare word or two of it, or by repeating it."""
     for _ in range(LOOKUPS_PER_LEDGER):
         memory, other = chance.sample(list(lesson.memories.values()), 2)
@@ -85,7 +83,7 @@ def lookup_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
             yield Example(query, other.subject, other.content, answers=False)
 
 
-def draw_epoch(lessons: Sequence[Lesson], chance: Random) -> list[Example]:
+def draw_epoch(lessons: Sequence[TrainingLedger], chance: Random) -> list[Example]:
     sources = (draw_examples, lookup_examples, neighbour_examples)
     drawn = [example for lesson in lessons for source in sources for example in source(lesson, chance)]
     return [*drawn, *conflict_examples(chance)]
@@ -97,7 +95,7 @@ def conflict_examples(chance: Random) -> Iterator[Example]:
         yield Example(conflict_question(pair.subject, first), "", second, pair.conflict)
 
 
-def neighbour_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
+def neighbour_examples(lesson: TrainingLedger, chance: Random) -> Iterator[Example]:
     """No two memories of a training ledger conflict, so its look-alikes teach what is compatible."""
     for case, distractors in chance.sample(lesson.distractors, len(lesson.distractors) // 8):
         first, second = chance.sample(distractors[:2], 2)
@@ -107,7 +105,7 @@ def neighbour_examples(lesson: Lesson, chance: Random) -> Iterator[Example]:
 
 
 def _examples_of(
-    case: Case, lesson: Lesson, distractors: list[NewMemory], chance: Random
+    case: Case, lesson: TrainingLedger, distractors: list[NewMemory], chance: Random
 ) -> Iterator[Example]:
     query = case.request.query
     for memory_id in sorted(case.relevant_ids):

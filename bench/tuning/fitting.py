@@ -5,18 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bench.crowd import load_crowd
-from bench.metrics import NEAR_MISS
-from bench.suite import FITTED_ON, Half, load_suite
+from bench.data import FITTED_ON, Half, load_crowd, load_suite
+from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
-from memory.encoders.files import EMBEDDER, READER, Tuned, sha256_of
-from memory.encoders.pair import load_encoders
-from memory.retrieval.index_cache import current_index
-from memory.retrieval.semantic.fitted import FittedGate, FittedModel
-from memory.retrieval.semantic.models import Models, measure_reference
-from memory.retrieval.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal
-from memory.retrieval.settings import Profile
+from memory.encoders import EMBEDDER, READER, Tuned, load_encoders, sha256_of
+from memory.index import current_index
+from memory.relevance import (
+    CROWD,
+    CROWD_SIGNAL,
+    SIGNALS,
+    FittedGate,
+    FittedModel,
+    Models,
+    Signal,
+    measure_reference,
+)
+from memory.retrieval import Profile
 
 # The varied ledgers repeat each question, so they count for less than the whole one.
 LEDGER_WEIGHTS = {"whole": 1.0, "tiny": 0.5, "without answer": 0.3}

@@ -5,17 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from bench.scratch import CLOCK, load_ledger
-from bench.suite import Case, Half, Suite
-from memory.encoders.reader import Reader
-from memory.retrieval.index import Index
-from memory.retrieval.index_cache import current_index
-from memory.retrieval.indexing import entries_of, with_vectors
-from memory.retrieval.inquiry import open_inquiry
-from memory.retrieval.semantic.models import Models
-from memory.retrieval.semantic.shortlist import semantic_candidates
-from memory.retrieval.semantic.signals import measure_signals
-from memory.retrieval.settings import Profile, RecallSettings
+from bench.data import CLOCK, Case, Half, Suite, load_ledger
+from memory.encoders import Reader
+from memory.index import Index, current_index, entries_of, with_vectors
+from memory.relevance import Models, SemanticScorer, measure_signals, semantic_scorer
+from memory.retrieval import Profile, RecallSettings, apply_filters
 
 CANDIDATES_OBSERVED = 4
 CROWDED = "crowded"
@@ -62,12 +56,12 @@ def _variations(index: Index, case: Case, chance: Random) -> dict[str, Index]:
 
 
 def _candidates(index: Index, case: Case, models: Models) -> list[tuple[dict[str, float], bool]]:
-    inquiry = open_inquiry(index, case.request, RecallSettings(), CLOCK, models)
-    assert inquiry.meaning
-    entries = [index.at(slot) for slot in semantic_candidates(inquiry, inquiry.meaning)[:CANDIDATES_OBSERVED]]
+    visible = apply_filters(index, case.request, RecallSettings(), CLOCK)
+    scorer = semantic_scorer(models, case.request.query, visible, RecallSettings())
+    assert isinstance(scorer, SemanticScorer)
+    entries = [index.at(slot) for slot in list(scorer.dense.fused_scores)[:CANDIDATES_OBSERVED]]
+    measured = measure_signals(scorer.question, scorer.dense, index, models, entries)
     return [
         (signals, entry.memory.id in case.relevant_ids)
-        for entry, (signals, _) in zip(
-            entries, measure_signals(inquiry, inquiry.meaning, entries), strict=True
-        )
+        for entry, (signals, _) in zip(entries, measured, strict=True)
     ]

@@ -6,12 +6,10 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from bench.suite import training_ledgers
-from bench.tuning.examples import Example, draw_epoch, prepare_lesson
+from bench.data import training_ledgers
+from bench.tuning.examples import Example, draw_epoch, prepare_ledger
 from bench.tuning.lora import Tensor, Tunable
-from memory.encoders.embedder import Embedder
-from memory.encoders.files import READER
-from memory.encoders.prompts import Prompt, prompt_for
+from memory.encoders import READER, Embedder, Prompt, prompt_for
 
 EPOCHS = 3
 BATCH_SIZE = 32
@@ -25,7 +23,7 @@ Batch = list[tuple[Example, Prompt]]
 
 def tune_reader(seed: int) -> None:
     tunable, chance, embedder = Tunable(READER, seed), Random(seed), Embedder()
-    lessons = [prepare_lesson(ledger, embedder) for ledger in training_ledgers()]
+    lessons = [prepare_ledger(ledger, embedder) for ledger in training_ledgers()]
     batches = [
         batch for _ in range(EPOCHS) for batch in _batches(tunable, draw_epoch(lessons, chance), chance)
     ]
@@ -42,8 +40,7 @@ def _batches(tunable: Tunable, examples: Sequence[Example], chance: Random) -> l
 
 def _loss(tunable: Tunable, batch: Batch) -> Tensor:
     states, real = tunable.encode([prompt.tokens for _, prompt in batch])
-    head = tunable.weights["qa_outputs.weight"] + tunable.adapter["qa_outputs.weight"]
-    logits = functional.linear(states, head, tunable.weights["qa_outputs.bias"])
+    logits = tunable.network.qa_outputs(states)
     in_text = torch.zeros_like(real)
     for row, (_, prompt) in enumerate(batch):
         in_text[row, prompt.first : len(prompt.tokens) - 1] = True

@@ -3,10 +3,10 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from bench.labelled import ENOUGH_OF_EACH, MAX_CASES_RUN, export_suite, try_labels
-from memory.curation.labelling import remove_label
+from bench.quality import ENOUGH_OF_EACH, MAX_CASES_RUN, export_suite, try_labels
+from memory.curation import remove_label
 from memory.models import Ledger, Role
-from memory.views.pages import WRITE, PageRequest, go_back, ledger_page, show
+from memory.views import WRITE, PageRequest, go_back, ledger_page, show
 
 PAGE_SIZE = 50
 FIGURES = {

@@ -5,16 +5,25 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from bench.data import FITTED_ON, shipped_suites
 from bench.jobs import TRACE_JSON, cancel_run, start_run
 from bench.models import BenchRun, State
-from bench.suite import FITTED_ON, shipped_suites
-from bench.wording import HALVES, HEADLINES, TRADED
+from bench.reports import HALVES, HEADLINES, TRADED
 from memory import access
 from memory.errors import InvalidError, NotFoundError
-from memory.retrieval.settings import Profile, RecallSettings
-from memory.views.forms import THRESHOLDS, Form, choices, is_whole_number, share_field
-from memory.views.pages import BOTH, WRITE, PageRequest, actor, page, show
-from memory.views.recalls import describe_trace
+from memory.retrieval import Profile, RecallSettings
+from memory.views import (
+    BOTH,
+    WRITE,
+    Form,
+    PageRequest,
+    actor,
+    describe_trace,
+    is_whole_number,
+    page,
+    show,
+    trial_fields,
+)
 
 PAGE_SIZE = 30
 CURVE_WIDTH, CURVE_HEIGHT = 400, 220
@@ -22,11 +31,10 @@ CURVE_WIDTH, CURVE_HEIGHT = 400, 220
 
 class RunForm(Form):
     suite = forms.ChoiceField(choices=lambda: [(name, name) for name in shipped_suites()], initial="studio")
-    profile = forms.ChoiceField(choices=choices(Profile), initial=Profile.SEMANTIC)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields |= {name: share_field(label) for name, label in THRESHOLDS.items()}
+        self.fields |= trial_fields()
 
 
 @page(BOTH)
@@ -38,7 +46,7 @@ def runs(request: PageRequest) -> HttpResponse:
         suite, profile = form.cleaned_data.pop("suite"), Profile(form.cleaned_data.pop("profile"))
         settings = {name: value for name, value in form.cleaned_data.items() if value != defaults[name]}
         return redirect("run", start_run(suite, profile, settings, by=actor(request)).pk)
-    BenchRun.fail_the_silent()
+    BenchRun.fail_stalled()
     listed = Paginator(BenchRun.objects.defer("summary"), PAGE_SIZE).get_page(request.GET.get("page"))
     return show(
         request, "bench/list.html", {"form": form, "page": listed}, status=422 if form.errors else 200
@@ -100,7 +108,7 @@ def compare(request: PageRequest) -> HttpResponse:
 
 def _run(request: PageRequest, run_key: int) -> BenchRun:
     access.require_admin(request.user)
-    BenchRun.fail_the_silent()
+    BenchRun.fail_stalled()
     if found := BenchRun.objects.filter(pk=run_key).first():
         return found
     raise NotFoundError(f"There is no run {run_key}.")

@@ -1,4 +1,7 @@
-"""What an agent builds on recall: a working set, its consolidation, and an answer that does not invent."""
+"""What an agent builds on recall: a working set, its consolidation, and an answer that does not invent.
+
+`__all__` is the public surface. The other names are for the project's own packages, and may change.
+"""
 
 from memory.agent.answering import Answer, answer
 from memory.agent.consolidation import consolidate

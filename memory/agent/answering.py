@@ -8,10 +8,8 @@ from pydantic import BaseModel
 
 from memory.agent.chat import complete
 from memory.models import Ledger
-from memory.retrieval import Recall, RecallRequest, recall
-from memory.retrieval.reply import Conflict, ServedMemory
-from memory.retrieval.verdict import Verdict
-from memory.text.specifics import unsupported_specifics
+from memory.retrieval import Conflict, Recall, RecallRequest, ServedMemory, Verdict, recall
+from memory.text import unsupported_specifics
 
 Author = Literal["model", "reader", "memory", "nobody"]
 

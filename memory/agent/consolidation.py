@@ -3,11 +3,15 @@
 import hashlib
 
 from memory.agent.working_set import read_working_set
-from memory.curation import NewMemory, Receipt, link_memories
-from memory.curation.adding import insert_memory
-from memory.curation.inputs import MAX_CONTENT_LENGTH
-from memory.curation.journal import writing
-from memory.curation.receipts import issue_receipt
+from memory.curation import (
+    MAX_CONTENT_LENGTH,
+    NewMemory,
+    Receipt,
+    insert_memory,
+    issue_receipt,
+    link_memories,
+    writing,
+)
 from memory.errors import InvalidError
 from memory.models import Ledger, Memory
 from memory.records import CONSOLIDATION_PREFIX, LinkKind
@@ -24,12 +28,15 @@ def consolidate(
     with writing(ledger):
         sources = list(ledger.memories.filter(public_id__in=held))
         if not sources:
-            raise InvalidError(f"session_key: the working set of {session_key!r} is empty or has expired.")
+            raise InvalidError(
+                f"the working set of {session_key!r} is empty or has expired.", field="session_key"
+            )
         content = "\n".join(source.content for source in sources)
         if len(content) > MAX_CONTENT_LENGTH:
             raise InvalidError(
-                f"session_key: the working set holds {len(content):,} characters, and a memory at most "
-                f"{MAX_CONTENT_LENGTH:,}. Excite it with a smaller token_budget first."
+                f"the working set holds {len(content):,} characters, and a memory at most "
+                f"{MAX_CONTENT_LENGTH:,}. Excite it with a smaller token_budget first.",
+                field="session_key",
             )
         memory_id = _id_for(sources, user_id)
         known = ledger.memories.filter(public_id=memory_id).first()

@@ -6,12 +6,9 @@ from django.utils import timezone
 from pydantic import Field
 
 from memory.agent.working_set import DEFAULT_BUDGET, WorkingSetState, read_working_set, working_set_of
-from memory.curation.journal import writing
+from memory.curation import writing
 from memory.models import Ledger, WorkingSet
-from memory.retrieval import Recall, RecallRequest, recall
-from memory.retrieval.request import MAX_MEMORIES
-from memory.retrieval.settings import settings_of
-from memory.retrieval.verdict import Verdict
+from memory.retrieval import MAX_MEMORIES, Recall, RecallRequest, Verdict, recall, settings_of
 from memory.validation import Integer, Name
 
 MAX_BUDGET = 1_000_000

@@ -7,15 +7,19 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
+from memory.index import visible_to_user
 from memory.models import Ledger, WorkingSet
 from memory.records import MemoryType, Status
-from memory.retrieval.bundle import count_tokens, excerpt_within
-from memory.retrieval.carry import still_standing
-from memory.retrieval.filters import is_stale, view_for_user
-from memory.retrieval.held import held_by
-from memory.retrieval.index_cache import ready_index
-from memory.retrieval.reply import Conflict
-from memory.retrieval.settings import settings_of
+from memory.retrieval import (
+    Conflict,
+    count_tokens,
+    excerpt_within,
+    is_stale,
+    load_working_set,
+    ready_index,
+    servable_entries,
+    settings_of,
+)
 
 DEFAULT_BUDGET = 1000
 
@@ -61,9 +65,9 @@ def read_working_set(
     state.token_budget, state.expires_at = stored.token_budget, stored.expires_at
 
     settings = settings_of(ledger)
-    index, models = ready_index(ledger, settings)
-    view, held = view_for_user(index, user_id, now), held_by(ledger, session_key, user_id, now)
-    for one, entry, rivals in still_standing(view, held, models):
+    index, engine = ready_index(ledger, settings)
+    visible, held = visible_to_user(index, user_id, now), load_working_set(ledger, session_key, user_id, now)
+    for one, entry, rivals in servable_entries(visible, held, engine):
         memory, content = entry.memory, entry.memory.content
         stale = is_stale(memory, settings, now)
         too_long = state.budget_used + count_tokens(content) > state.token_budget

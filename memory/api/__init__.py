@@ -4,7 +4,7 @@ from ninja import NinjaAPI
 
 from memory.api import links, memories, outcomes, recalls, working_sets
 from memory.api.auth import READ
-from memory.api.failures import StrictParser, handle_failures
+from memory.api.failures import NO_TOKEN, StrictParser, failure, handle_failures
 
 api = NinjaAPI(
     title="EMR",
@@ -17,3 +17,5 @@ api = NinjaAPI(
 handle_failures(api)
 for routes in (recalls, memories, links, working_sets, outcomes):
     api.add_router("", routes.router)
+
+__all__ = ["NO_TOKEN", "api", "failure"]

@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from memory import access, callers
+from memory import access
 from memory.models import Scope, Token
 
 
@@ -15,7 +15,7 @@ class Bearer(HttpBearer):
         super().__init__()
 
     def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        if found := callers.admit(token):
+        if found := access.admit(token):
             access.require_scope(found, self.scope)
         return found
 

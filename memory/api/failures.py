@@ -15,7 +15,7 @@ from ninja.parser import Parser
 from pydantic import BaseModel
 
 from memory.errors import LedgerError, RateLimitedError, database_problem
-from memory.validation import describe_problems
+from memory.validation import invalid_input
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -84,7 +84,7 @@ def _respond(request: HttpRequest, error: object) -> HttpResponse:
         case LedgerError():
             return failure(error.status, error.code, str(error))
         case ValidationError():
-            return failure(422, "invalid", describe_problems(map(_in_callers_terms, error.errors)))
+            return _respond(request, invalid_input(map(_in_callers_terms, error.errors)))
         case AuthenticationError():
             response = failure(401, "denied", NO_TOKEN)
             response["WWW-Authenticate"] = "Bearer"

@@ -5,11 +5,11 @@ from ninja import Body, Query, Router
 from ninja import Status as Reply
 from pydantic import BaseModel, Field
 
-from memory import access, callers, curation
+from memory import access, curation
 from memory.api.auth import CURATE, WRITE, TokenRequest
 from memory.api.failures import FAILURES
 from memory.records import MemoryRecord, MemoryType, Status
-from memory.retrieval.reply import Conflict
+from memory.retrieval import Conflict
 from memory.validation import Input, ShortText
 
 router = Router(tags=["memories"])
@@ -65,18 +65,13 @@ WRITTEN: dict[Any, Any] = {201: WrittenMemory, 200: WrittenMemory, **FAILURES}
 @router.post("/memories", auth=WRITE, response=WRITTEN)
 def add_memory(request: TokenRequest, new: Body[curation.NewMemory]) -> Reply[WrittenMemory]:
     """Store a memory: 201, or 200 with the stored one when it repeats it."""
-    token = request.auth
-    return WrittenMemory.reply(
-        curation.add_memory(token.ledger, callers.checked_write(token, new), by=str(token))
-    )
+    return WrittenMemory.reply(access.add_memory(request.auth, new))
 
 
 @router.post("/batch", auth=WRITE, response={200: WrittenBatch, **FAILURES})
 def add_memories(request: TokenRequest, batch: Body[Batch]) -> WrittenBatch:
     """Store several memories in order: all of them, or none if one is refused."""
-    token = request.auth
-    memories = [callers.checked_write(token, new) for new in batch.memories]
-    receipts = curation.add_memories(token.ledger, memories, by=str(token))
+    receipts = access.add_memories(request.auth, batch.memories)
     return WrittenBatch(
         items=[WrittenMemory.of(receipt) for receipt in receipts],
         created=sum(receipt.created for receipt in receipts),
@@ -88,17 +83,14 @@ def list_memories(request: TokenRequest, listing: Query[Listing]) -> Page:
     """List the ledger in the order it was written, archived and superseded memories included."""
     # Ninja drops unknown parameters, and a misspelt user_id would list everyone's memories.
     Listing.parse(request.GET.dict())
-    token = request.auth
-    access.user_for(token, listing.user_id)
     conditions = listing.model_dump(exclude={"limit", "offset"}, exclude_none=True)
-    memories = access.readable_by(token).filter(**conditions)
-    listed = memories[listing.offset : listing.offset + listing.limit].records()
-    return Page(items=[callers.shown_to(token, memory) for memory in listed], count=memories.count())
+    items, count = access.list_memories(request.auth, conditions, listing.offset, listing.limit)
+    return Page(items=items, count=count)
 
 
 @router.get(ONE_MEMORY, response={200: MemoryRecord, **FAILURES})
 def get_memory(request: TokenRequest, memory_id: str) -> MemoryRecord:
-    return callers.shown_to(request.auth, access.readable_by(request.auth).named(memory_id).record())
+    return access.get_memory(request.auth, memory_id)
 
 
 @router.patch(ONE_MEMORY, auth=WRITE, response={200: WrittenMemory, **FAILURES})
@@ -106,21 +98,17 @@ def edit_memory(
     request: TokenRequest, memory_id: str, changes: Body[curation.MemoryChanges]
 ) -> WrittenMemory:
     """Change the given fields. A `write` token changes drafts only."""
-    return WrittenMemory.of(callers.edit_memory(request.auth, memory_id, changes))
+    return WrittenMemory.of(access.edit_memory(request.auth, memory_id, changes))
 
 
 @router.delete(ONE_MEMORY, auth=CURATE, response={204: None, **FAILURES})
 def forget_memory(request: TokenRequest, memory_id: str) -> Reply[None]:
     """Forget a memory, with its history. This cannot be undone; archiving can."""
-    token = request.auth
-    access.require_owner(token, access.readable_by(token).named(memory_id).user_id)
-    curation.forget_memory(token.ledger, memory_id, by=str(token))
+    access.forget_memory(request.auth, memory_id)
     return Reply(204, None)
 
 
 @router.delete("/users/{path:user_id}", auth=CURATE, response={200: ForgottenUser, **FAILURES})
 def forget_user(request: TokenRequest, user_id: str) -> ForgottenUser:
     """Forget one person's memories, recalls, labels and working sets. Shared memories stay."""
-    token = request.auth
-    access.require_owner(token, user_id)
-    return ForgottenUser(forgotten=curation.forget_user(token.ledger, user_id, by=str(token)))
+    return ForgottenUser(forgotten=access.forget_user(request.auth, user_id))

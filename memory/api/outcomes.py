@@ -1,11 +1,10 @@
 from ninja import Body, Router
 from pydantic import BaseModel
 
-from memory import callers
+from memory import access
 from memory.api.auth import WRITE, TokenRequest
 from memory.api.failures import FAILURES
-from memory.curation.labelling import Feedback
-from memory.curation.outcomes import Correcting, Reinforced, Reinforcing
+from memory.curation import Correcting, Feedback, Reinforced, Reinforcing
 
 router = Router(tags=["outcomes"], auth=WRITE)
 
@@ -22,16 +21,16 @@ class FeedbackReceipt(BaseModel):
 @router.post("/reinforce", response={200: Reinforced, **FAILURES})
 def reinforce(request: TokenRequest, report: Body[Reinforcing]) -> Reinforced:
     """Report that these memories led to a good outcome. It raises their order, never their relevance."""
-    return callers.reinforce(request.auth, report)
+    return access.reinforce(request.auth, report)
 
 
 @router.post("/correct", response={200: Corrected, **FAILURES})
 def correct(request: TokenRequest, report: Body[Correcting]) -> Corrected:
     """Report that these memories were wrong. It resets their reinforcement and tells the editors."""
-    return Corrected(corrected=callers.correct(request.auth, report))
+    return Corrected(corrected=access.correct(request.auth, report))
 
 
 @router.post("/recalls/{recall_id}/feedback", response={200: FeedbackReceipt, **FAILURES})
 def give_feedback(request: TokenRequest, recall_id: str, feedback: Body[Feedback]) -> FeedbackReceipt:
     """Say whether a recall was right. It becomes a label that reviewers can read, change and test."""
-    return FeedbackReceipt(labelled=callers.give_feedback(request.auth, recall_id, feedback))
+    return FeedbackReceipt(labelled=access.give_feedback(request.auth, recall_id, feedback))

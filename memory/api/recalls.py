@@ -1,6 +1,6 @@
 from ninja import Body, Router
 
-from memory import callers
+from memory import access
 from memory.agent import Answer, answer
 from memory.api.auth import TokenRequest
 from memory.api.failures import FAILURES, Failure
@@ -12,7 +12,7 @@ router = Router(tags=["recall"])
 @router.post("/recall", response={200: Recall, **FAILURES}, operation_id="recall", summary="Recall")
 def post_recall(request: TokenRequest, asked: Body[RecallRequest]) -> Recall:
     """Return the memories that answer the query, or abstain and say why."""
-    return recall(request.auth.ledger, callers.for_user(request.auth, asked), asked_by=str(request.auth))
+    return recall(request.auth.ledger, access.for_user(request.auth, asked), asked_by=str(request.auth))
 
 
 @router.get(
@@ -23,7 +23,7 @@ def post_recall(request: TokenRequest, asked: Body[RecallRequest]) -> Recall:
 )
 def get_explanation(request: TokenRequest, recall_id: str, memory_id: str) -> Explanation:
     """Say why a memory was served or not. Works for any memory that the recall could see."""
-    callers.own_recall(request.auth, recall_id)
+    access.own_recall(request.auth, recall_id)
     return explain(request.auth.ledger, recall_id, memory_id)
 
 
@@ -35,4 +35,4 @@ def get_explanation(request: TokenRequest, recall_id: str, memory_id: str) -> Ex
 )
 def post_answer(request: TokenRequest, asked: Body[RecallRequest]) -> Answer:
     """Recall, then answer in words with the operator's language model. It is not asked on an abstention."""
-    return answer(request.auth.ledger, callers.for_user(request.auth, asked), asked_by=str(request.auth))
+    return answer(request.auth.ledger, access.for_user(request.auth, asked), asked_by=str(request.auth))

@@ -1,7 +1,7 @@
 from ninja import Body, Query, Router
 from ninja import Status as Reply
 
-from memory import access, agent, callers
+from memory import access, agent
 from memory.api.auth import READ, WRITE, TokenRequest
 from memory.api.failures import FAILURES
 from memory.api.memories import WRITTEN, WrittenMemory
@@ -23,7 +23,7 @@ class Session(Owner):
 def excite(request: TokenRequest, asked: Body[agent.ExciteRequest]) -> agent.Excitation:
     """Recall, and keep the matches in the session's working set."""
     token = request.auth
-    return agent.excite(token.ledger, callers.for_user(token, asked), asked_by=str(token))
+    return agent.excite(token.ledger, access.for_user(token, asked), asked_by=str(token))
 
 
 @router.get(ONE_SET, auth=READ, response={200: agent.WorkingSetState, **FAILURES})
@@ -42,11 +42,7 @@ def clear_working_set(request: TokenRequest, session_key: str, owner: Query[Owne
 @router.post("/consolidate", response=WRITTEN)
 def consolidate(request: TokenRequest, session: Body[Session]) -> Reply[WrittenMemory]:
     """Turn the working set into one draft for an editor: 201, or 200 if that draft exists."""
-    token = request.auth
-    user_id = access.user_for(token, session.user_id)
-    return WrittenMemory.reply(
-        agent.consolidate(token.ledger, session.session_key, user_id=user_id, by=str(token))
-    )
+    return WrittenMemory.reply(access.consolidate(request.auth, session.session_key, session.user_id))
 
 
 def _session_in_url(request: TokenRequest, session_key: str) -> tuple[str, str | None]:

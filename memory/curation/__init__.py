@@ -1,15 +1,57 @@
-"""The one write path. Each change to a memory is one transaction, with its history and the journal."""
+"""The one write path. Each change to a memory is one transaction, with its history and the journal.
 
-from memory.curation.adding import add_memories, add_memory
-from memory.curation.editing import archive_memory, edit_memory, verify_memory
+`__all__` is the public surface. The other names are for the project's own packages, and may change.
+"""
+
+from memory.curation.adding import add_memories, add_memory, insert_memory, new_id
+from memory.curation.bulk import IncomingLink, IncomingMemory, store_links, store_memories
+from memory.curation.conflict_queue import check_for_conflicts, open_conflicts, unchecked_changes
+from memory.curation.duplicates import fingerprint, require_same
+from memory.curation.editing import archive_memory, edit_memory, restore_revision, verify_memory
 from memory.curation.forgetting import forget_memory, forget_user
-from memory.curation.inputs import MemoryChanges, NewMemory
-from memory.curation.ledgers import configure_ledger, create_ledger, get_ledger
-from memory.curation.linking import link_memories, unlink_memories
-from memory.curation.members import set_member
-from memory.curation.outcomes import Correcting, Reinforcing, correct, reinforce
-from memory.curation.receipts import Receipt
-from memory.curation.tokens import create_token, revoke_token
+from memory.curation.imported_history import (
+    ImportedCorrection,
+    ImportedHistory,
+    ImportedReinforcement,
+    ImportedRevision,
+)
+from memory.curation.inputs import (
+    MAX_CONTENT_LENGTH,
+    Content,
+    MemoryChanges,
+    MemoryId,
+    NewEvidence,
+    NewMemory,
+    Note,
+    Tags,
+)
+from memory.curation.inspection import database_damage, inspect_ledger
+from memory.curation.journal import writing
+from memory.curation.labelling import Feedback, label_of, label_recall, remove_label
+from memory.curation.ledgers import (
+    check_ledger_name,
+    configure_ledger,
+    create_ledger,
+    find_ledger,
+    get_ledger,
+)
+from memory.curation.link_rules import check_ends
+from memory.curation.linking import SYMMETRIC, link_memories, unlink_memories
+from memory.curation.members import invite_member, set_member
+from memory.curation.outcomes import (
+    Correcting,
+    Reinforced,
+    Reinforcing,
+    correct,
+    dismiss_corrections,
+    reinforce,
+)
+from memory.curation.receipts import Receipt, conflicts_of, issue_receipt
+from memory.curation.settling import keep_both, keep_one, replace_both
+from memory.curation.superseding import only_proposes
+from memory.curation.tokens import TokenFields, create_token, note_token_use, revoke_token
+from memory.curation.undoing import get_import, memories_of, undo_import
+from memory.curation.upserting import upsert_memory
 
 __all__ = [
     "Correcting",

@@ -7,10 +7,10 @@ from memory.curation.duplicates import find_duplicate, fingerprint
 from memory.curation.inputs import NewEvidence, NewMemory
 from memory.curation.journal import record_snapshot, writing
 from memory.curation.receipts import Receipt, issue_receipt
-from memory.curation.superseding import supersede
+from memory.curation.superseding import only_proposes, supersede
 from memory.errors import IdTakenError, InvalidError
 from memory.models import Evidence, Ledger, Memory
-from memory.records import EvidenceRecord, MemoryRecord, Status
+from memory.records import EvidenceRecord, MemoryRecord
 
 
 def add_memory(ledger: Ledger, new: NewMemory | str, *, by: str = "python") -> Receipt:
@@ -29,7 +29,7 @@ def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "py
             try:
                 added.append(store_memory(ledger, new, by))
             except (IdTakenError, InvalidError) as error:
-                raise type(error)(f"memories.{place}.{error}") from None
+                raise error.within(f"memories.{place}") from None
         # Read again, since a later one may have superseded an earlier.
         stored = ledger.memories.filter(public_id__in=[record.id for record, _, _ in added]).records()
     by_id = {record.id: record for record in stored}
@@ -46,18 +46,14 @@ def store_memory(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord,
     if duplicate:
         warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
     if new.supersedes and not (duplicate and new.supersedes == memory.public_id):
-        if borrows_authority(new, memory):
+        # A draft that repeats a verified memory must not retire others in that memory's name.
+        if only_proposes(new.status, memory.status):
             warnings.append(
                 f"It is {memory.status}, so only an editor can make it supersede {new.supersedes}."
             )
         else:
             supersede(memory, new.supersedes, by, is_new=not duplicate)
     return memory.record(), duplicate is None, warnings
-
-
-def borrows_authority(new: NewMemory, stored: Memory) -> bool:
-    """A draft that repeats a verified memory must not retire others in that memory's name."""
-    return new.status == Status.DRAFT and stored.status != Status.DRAFT
 
 
 def new_id() -> str:

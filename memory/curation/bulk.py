@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from memory.curation.adding import borrows_authority, unsaved_memory
+from memory.curation.adding import unsaved_memory
 from memory.curation.duplicates import require_same
+from memory.curation.imported_history import ImportedHistory
 from memory.curation.inputs import NewMemory
-from memory.curation.journal import announce_all, record_change, revision_of
-from memory.curation.past import Past
-from memory.curation.superseding import supersede
+from memory.curation.journal import journal_changes, record_change, revision_of
+from memory.curation.superseding import only_proposes, supersede
+from memory.index import save_embeddings
 from memory.models import (
     Correction,
     Embedding,
@@ -21,18 +22,15 @@ from memory.models import (
     Revision,
 )
 from memory.records import EvidenceRecord, LinkKind, MemoryRecord
-from memory.retrieval.vector_store import save_embeddings
-
-_TOLD_BY_LINKS = {"links", "supersedes", "superseded_by"}
 
 
 @dataclass(slots=True)
-class Arrival:
+class IncomingMemory:
     # Becomes the stored memory's, if another writer adds the same text first.
     id: str
     new: NewMemory
     fingerprint: str
-    past: Past | None
+    past: ImportedHistory | None
     # Whether this import stored it.
     created: bool = False
 
@@ -48,15 +46,17 @@ class Arrival:
 
 
 @dataclass(frozen=True, slots=True)
-class ArrivingLink:
-    source: Arrival
+class IncomingLink:
+    source: IncomingMemory
     kind: LinkKind
     target_id: str
     # Given only by an export. Otherwise the two statuses decide.
     proposed: bool | None
 
 
-def store_memories(batch: Import, arrivals: Sequence[Arrival], embeddings: Sequence[list[Embedding]]) -> None:
+def store_memories(
+    batch: Import, arrivals: Sequence[IncomingMemory], embeddings: Sequence[list[Embedding]]
+) -> None:
     """Call it within `writing`."""
     _note_those_stored_meanwhile(batch.ledger, arrivals)
     new = [
@@ -82,10 +82,10 @@ def store_memories(batch: Import, arrivals: Sequence[Arrival], embeddings: Seque
         Correction(memory=memory, **dict(row)) for memory, past in pasts for row in past.corrections
     )
     save_embeddings(memories, [rows for _, _, rows in new])
-    announce_all(batch.ledger, [memory.public_id for memory in memories])
+    journal_changes(batch.ledger, [memory.public_id for memory in memories])
 
 
-def store_links(batch: Import, links: Sequence[ArrivingLink], arrivals: Mapping[str, Arrival]) -> None:
+def store_links(batch: Import, links: Sequence[IncomingLink], arrivals: Mapping[str, IncomingMemory]) -> None:
     """Call it within `writing`. A memory that brought its history has these links in it already."""
     names = {name for link in links for name in (link.source.id, link.target_id)}
     stored = {memory.public_id: memory for memory in batch.ledger.memories.filter(public_id__in=names)}
@@ -95,18 +95,18 @@ def store_links(batch: Import, links: Sequence[ArrivingLink], arrivals: Mapping[
         if link.kind != LinkKind.SUPERSEDES or link.proposed is not None:
             proposed = link.kind == LinkKind.SUPERSEDES and bool(link.proposed)
             plain.append(Link(source=source, kind=link.kind, target=target, proposed=proposed))
-        elif not borrows_authority(link.source.new, source):
+        elif not only_proposes(link.source.new.status, source.status):
             supersede(source, link.target_id, by, reason, is_new=link.source.created)
     Link.objects.bulk_create(plain, ignore_conflicts=True)
 
     touched = dict.fromkeys(end.public_id for link in plain for end in (link.source, link.target))
     restored = {name for name in touched if (one := arrivals.get(name)) and one.past and one.past.history}
-    announce_all(batch.ledger, restored)
+    journal_changes(batch.ledger, restored)
     for name in (name for name in touched if name not in restored):
         record_change(stored[name], "linked", by, reason)
 
 
-def _note_those_stored_meanwhile(ledger: Ledger, arrivals: Sequence[Arrival]) -> None:
+def _note_those_stored_meanwhile(ledger: Ledger, arrivals: Sequence[IncomingMemory]) -> None:
     named = ledger.memories.filter(public_id__in=[one.id for one in arrivals if one.new.id])
     alike = ledger.memories.repeatable().filter(
         fingerprint__in=[one.fingerprint for one in arrivals if not one.new.id]
@@ -122,20 +122,13 @@ def _note_those_stored_meanwhile(ledger: Ledger, arrivals: Sequence[Arrival]) ->
             one.created = True
 
 
-def _history(batch: Import, arrival: Arrival, memory: Memory) -> list[Revision]:
+def _history(batch: Import, arrival: IncomingMemory, memory: Memory) -> list[Revision]:
     past = [Revision(memory=memory, **dict(row)) for row in (arrival.past.history if arrival.past else [])]
-    now = revision_of(
-        memory, arrival.record(memory), "edited" if past else "added", batch.actor, _reason(batch)
-    )
+    record = arrival.record(memory)
     # The log shows a memory by its latest revision, so a row that was edited in the file needs another.
-    told = (
-        past and past[-1].version == memory.version and not differing_fields(past[-1].snapshot, now.snapshot)
-    )
-    return past if told else [*past, now]
-
-
-def differing_fields(first: Mapping[str, object], second: Mapping[str, object]) -> list[str]:
-    return [name for name in second if name not in _TOLD_BY_LINKS and first.get(name) != second[name]]
+    if past and past[-1].version == memory.version and past[-1].record.equals_apart_from_links(record):
+        return past
+    return [*past, revision_of(memory, record, "edited" if past else "added", batch.actor, _reason(batch))]
 
 
 def _reason(batch: Import) -> str:

@@ -6,13 +6,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memory.curation.journal import writing
+from memory.index import visible_beside
 from memory.models import Ledger, OpenConflict
-from memory.retrieval import lexical
-from memory.retrieval.filters import view_for_owner
-from memory.retrieval.index_cache import ready_index
-from memory.retrieval.rivals import find_rivals
-from memory.retrieval.semantic.models import loader, models_for
-from memory.retrieval.settings import settings_of
+from memory.relevance import loader
+from memory.retrieval import engine_for, ready_index, settings_of
 
 # After an import there is more to check than a page should wait for; it asks again until all is done.
 SECONDS_A_CALL = 0.5
@@ -51,22 +48,21 @@ def check_for_conflicts(ledger: Ledger) -> None:
 def _start_over_if_judged_differently(ledger: Ledger) -> None:
     """Another language, profile or reader finds other conflicts, as does a server that lacks the models."""
     settings = settings_of(ledger)
-    models = models_for(settings)
-    judge = f"{settings.language} {models.gate.version if models else lexical.VERSION}"
+    judge = f"{settings.language} {engine_for(settings).version}"
     if ledger.conflicts_checked_with != judge:
         ledger.conflicts_checked_with, ledger.conflicts_checked_to = judge, 0
         ledger.save(update_fields=["conflicts_checked_with", "conflicts_checked_to"])
 
 
 def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
-    index, models = ready_index(ledger, settings_of(ledger))
+    index, engine = ready_index(ledger, settings_of(ledger))
     now, deadline = timezone.now(), monotonic() + SECONDS_A_CALL
     rivals: dict[str, list[str]] = {}
     for position, memory_id in changes:  # noqa: B007
         owner = index.entry(memory_id).memory.user_id if memory_id in index.slots else None
-        view = view_for_owner(index, owner, now)
-        entry = view.entry(memory_id)
-        rivals[memory_id] = [rival.memory.id for rival in find_rivals(view, entry, models)] if entry else []
+        visible = visible_beside(index, owner, now)
+        entry = visible.entry(memory_id)
+        rivals[memory_id] = [rival.memory.id for rival in engine.find_rivals(visible, entry)] if entry else []
         if monotonic() > deadline:
             break
     return rivals, position

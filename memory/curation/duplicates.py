@@ -6,7 +6,7 @@ from django.utils import timezone
 from memory.curation.inputs import NewMemory
 from memory.errors import IdTakenError
 from memory.models import Ledger, Memory
-from memory.text.terms import squash
+from memory.text import squash
 
 
 def fingerprint(memory: NewMemory | Memory) -> str:
@@ -28,4 +28,6 @@ def find_duplicate(ledger: Ledger, new: NewMemory) -> Memory | None:
 
 def require_same(known: Memory | NewMemory, new: NewMemory) -> None:
     if (known.content, known.user_id) != (new.content, new.user_id):
-        raise IdTakenError(f"id: {new.id!r} already names another memory; edit or supersede that one.")
+        raise IdTakenError(
+            f"{new.id!r} already names another memory; edit or supersede that one.", field="id"
+        )

@@ -8,11 +8,11 @@ from memory.curation.adding import attach_evidence
 from memory.curation.duplicates import fingerprint
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import record_change, writing
-from memory.curation.linking import drop_rulings
+from memory.curation.linking import drop_compatible_links
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import accept_proposals, supersede
 from memory.errors import InvalidError, VersionConflictError
-from memory.models import Ledger, Link, Memory, Revision
+from memory.models import Ledger, Link, Memory, Revision, write_snapshot
 from memory.records import MemoryRecord, Status
 
 _NOT_COLUMNS = {"evidence", "supersedes", "expected_version", "reason"}
@@ -49,7 +49,8 @@ def archive_memory(ledger: Ledger, memory_id: str, *, by: str = "python", reason
 
 def restore_revision(ledger: Ledger, memory_id: str, revision: Revision, version: int, *, by: str) -> Receipt:
     """Bring back a revision's fields as a new version. Evidence, links, status and owner stay."""
-    fields = {name: revision.snapshot[name] for name in MemoryChanges.model_fields.keys() - _NOT_RESTORED}
+    snapshot = write_snapshot(revision.record)
+    fields = {name: snapshot[name] for name in MemoryChanges.model_fields.keys() - _NOT_RESTORED}
     fields |= {"expected_version": version, "reason": f"Restored version {revision.version}."}
     return edit_memory(ledger, memory_id, MemoryChanges.parse(fields), by=by)
 
@@ -57,8 +58,9 @@ def restore_revision(ledger: Ledger, memory_id: str, revision: Revision, version
 def require_version(memory: Memory, expected: int | None) -> None:
     if expected not in (None, memory.version):
         raise VersionConflictError(
-            f"expected_version: {memory.public_id!r} is at version {memory.version}, not {expected}. "
-            "Read it again and reapply the change."
+            f"{memory.public_id!r} is at version {memory.version}, not {expected}. "
+            "Read it again and reapply the change.",
+            field="expected_version",
         )
 
 
@@ -67,7 +69,9 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
     if "user_id" in given and changes.user_id != memory.user_id:
         _require_unlinked(memory)
     if "supersedes" in given and changes.supersedes is None and before.supersedes:
-        raise InvalidError(f"supersedes: remove the link to {before.supersedes!r} to bring that memory back.")
+        raise InvalidError(
+            f"remove the link to {before.supersedes!r} to bring that memory back.", field="supersedes"
+        )
 
     for name, value in changes.model_dump(include=given - _NOT_COLUMNS).items():
         setattr(memory, name, value)
@@ -83,7 +87,7 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
         memory.fingerprint = fingerprint(memory)
         memory.save()
         if after.content != before.content:
-            drop_rulings(memory, by)
+            drop_compatible_links(memory, by)
         if memory.status == Status.VERIFIED:
             accept_proposals(memory, by, changes.reason)
         only_status = replace(after, status=before.status) == before
@@ -95,4 +99,4 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
 
 def _require_unlinked(memory: Memory) -> None:
     if Link.objects.filter(Q(source=memory) | Q(target=memory)).exists():
-        raise InvalidError("user_id: remove the memory's links before giving it to another user.")
+        raise InvalidError("remove the memory's links before giving it to another user.", field="user_id")

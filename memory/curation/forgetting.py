@@ -8,13 +8,12 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from memory.curation.echoes import erase_echoes, find_echoes
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
-from memory.curation.journal import announce_all, writing
-from memory.databases import empty_write_ahead_log
-from memory.models import Forgetting, Ledger, Link, Upload
-from memory.models.memories import MemoryQuerySet
+from memory.curation.journal import journal_changes, writing
+from memory.curation.residual_text import erase_residual_text, find_residual_text
+from memory.db import empty_write_ahead_log
+from memory.models import Forgetting, Ledger, Link, MemoryQuerySet, Upload
 from memory.records import LinkKind, Status
 from memory.validation import Input, Name
 
@@ -28,11 +27,11 @@ def forget_memory(
 ) -> None:
     """Delete a memory with its evidence, links, history, vectors, and the questions that give it away."""
     # Before the transaction, since it reads the whole log.
-    echoes = find_echoes(ledger, ledger.memories.named(memory_id))
+    residual = find_residual_text(ledger, ledger.memories.named(memory_id))
     with writing(ledger, deleting=True):
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
-        erase_echoes(ledger, memory, echoes)
+        erase_residual_text(ledger, memory, residual)
         _forget(ledger, ledger.memories.filter(pk=memory.pk), by)
 
 
@@ -69,7 +68,7 @@ def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
     links = Link.objects.filter(Q(source__in=memories) | Q(target__in=memories))
     neighbours = [end for ends in links.values_list("source__public_id", "target__public_id") for end in ends]
     ids = list(memories.values_list("public_id", flat=True))
-    announce_all(ledger, dict.fromkeys(ids + neighbours))
+    journal_changes(ledger, dict.fromkeys(ids + neighbours))
     memories.delete()
     transaction.on_commit(empty_write_ahead_log, robust=True)
     return ids

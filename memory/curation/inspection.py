@@ -7,17 +7,12 @@ import numpy as np
 from django.db import connection
 from tqdm import tqdm
 
-from memory.curation.bulk import differing_fields
 from memory.curation.duplicates import fingerprint
-from memory.curation.journal import announce_all, record_change, writing
-from memory.encoders.embedder import DIMENSIONS, Embedder
-from memory.models import Ledger, Revision
-from memory.models.memories import MemoryQuerySet
-from memory.records import RECORD_JSON
-from memory.retrieval.semantic.models import models_for
-from memory.retrieval.settings import settings_of
-from memory.retrieval.vector_store import embed_and_store, passages_of, stored_vectors
-from memory.retrieval.vectors import STORED_AS
+from memory.curation.journal import journal_changes, record_change, writing
+from memory.encoders import DIMENSIONS, Embedder
+from memory.index import STORED_AS, embed_and_store, passages_of, stored_vectors
+from memory.models import Ledger, MemoryQuerySet, Revision, read_snapshot
+from memory.retrieval import engine_for, settings_of
 
 # Processors round the quantised embedder differently.
 SAME_VECTOR_COSINE = 0.99
@@ -37,18 +32,18 @@ def database_damage() -> list[str]:
 
 def inspect_ledger(ledger: Ledger, *, repair: bool = False) -> dict[str, list[str]]:
     """The ids that have each kind of fault. It embeds every memory again, to compare."""
-    models, faults = models_for(settings_of(ledger)), defaultdict(list)
+    embedder, faults = engine_for(settings_of(ledger)).embedder, defaultdict(list)
     with tqdm(desc=f"Checking {ledger}", total=ledger.memories.count(), delay=2, mininterval=1) as bar:
         for chunk in ledger.memories.in_chunks():
             # In a transaction, so that a write in progress is not taken for a fault.
             with writing(ledger):
                 found = list(_row_faults(chunk, repair))
-            found += _vector_faults(chunk.unretired(), models.embedder, repair) if models else []
+            found += _vector_faults(chunk.unretired(), embedder, repair) if embedder else []
             for fault, memory_id in found:
                 faults[fault].append(memory_id)
             bar.update(chunk.count())
     if repair:
-        _restart_followers(ledger)
+        _reset_journal(ledger)
     return faults
 
 
@@ -56,8 +51,8 @@ def _row_faults(chunk: MemoryQuerySet, repair: bool) -> Iterator[tuple[str, str]
     latest = dict(Revision.objects.filter(memory__in=chunk).values_list("memory", "snapshot"))
     records = chunk.records_by_key()
     for memory in chunk:
-        if differing_fields(
-            latest.get(memory.pk, {}), RECORD_JSON.dump_python(records[memory.pk], mode="json")
+        if memory.pk not in latest or not read_snapshot(latest[memory.pk]).equals_apart_from_links(
+            records[memory.pk]
         ):
             yield UNRECORDED, memory.public_id
             if repair:
@@ -85,8 +80,8 @@ def _vector_faults(chunk: MemoryQuerySet, embedder: Embedder, repair: bool) -> l
     return [(BAD_VECTORS, memories[key].public_id) for key in wrong]
 
 
-def _restart_followers(ledger: Ledger) -> None:
+def _reset_journal(ledger: Ledger) -> None:
     """With its place in the journal gone, every process builds its index afresh, as the queue does."""
     with writing(ledger):
         ledger.changes.all().delete()
-        announce_all(ledger, ledger.memories.values_list("public_id", flat=True))
+        journal_changes(ledger, ledger.memories.values_list("public_id", flat=True))

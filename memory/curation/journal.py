@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from memory.locks import wait_to_delete
-from memory.models import Change, Ledger, Memory, Revision
-from memory.records import RECORD_JSON, MemoryRecord
+from memory.db import lock_for_deletion
+from memory.models import Change, Ledger, Memory, Revision, write_snapshot
+from memory.records import MemoryRecord
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def writing(ledger: Ledger, *, deleting: bool = False) -> Iterator[None]:
         # SQLite ignores this lock: its IMMEDIATE transaction already holds the whole file.
         Ledger.objects.select_for_update(no_key=True).only("pk").get(pk=ledger.pk)
         if deleting:
-            wait_to_delete()
+            lock_for_deletion()
         yield
 
 
@@ -28,7 +28,7 @@ def record_change(memory: Memory, action: str, by: str, reason: str = "") -> Mem
 
 def record_snapshot(memory: Memory, record: MemoryRecord, action: str, by: str, reason: str) -> MemoryRecord:
     revision_of(memory, record, action, by, reason).save()
-    announce(memory)
+    journal_change(memory)
     return record
 
 
@@ -40,13 +40,13 @@ def revision_of(memory: Memory, record: MemoryRecord, action: str, by: str, reas
         actor=by,
         reason=reason,
         at=timezone.now(),
-        snapshot=RECORD_JSON.dump_python(record, mode="json"),
+        snapshot=write_snapshot(record),
     )
 
 
-def announce(memory: Memory) -> None:
+def journal_change(memory: Memory) -> None:
     Change.objects.create(ledger_id=memory.ledger_id, public_id=memory.public_id)
 
 
-def announce_all(ledger: Ledger, memory_ids: Iterable[str]) -> None:
+def journal_changes(ledger: Ledger, memory_ids: Iterable[str]) -> None:
     Change.objects.bulk_create(Change(ledger_id=ledger.pk, public_id=memory_id) for memory_id in memory_ids)

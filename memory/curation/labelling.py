@@ -8,25 +8,13 @@ from pydantic import Field
 from memory.curation.inputs import MemoryId
 from memory.curation.journal import writing
 from memory.errors import InvalidError
-from memory.models import Judgement, Label, Ledger
-from memory.models.tokens import TOKEN_ACTOR
-from memory.retrieval.log import require_question
-from memory.retrieval.trace import Trace
-from memory.retrieval.verdict import Verdict
-from memory.text.terms import squash
+from memory.models import TOKEN_ACTOR, Judgement, Label, Ledger
+from memory.retrieval import FILTERS, Trace, Verdict, require_question
+from memory.text import squash
 from memory.validation import Input
 
 # What changes which memories answer. Budgets and the like do not.
-_KEPT_OPTIONS = {
-    "user_id",
-    "subjects",
-    "types",
-    "statuses",
-    "tags_any",
-    "tags_all",
-    "created_after",
-    "created_before",
-}
+_KEPT_OPTIONS = {"user_id", *FILTERS}
 
 
 class Feedback(Input):
@@ -45,7 +33,7 @@ def label_recall(
     abstained = trace.verdict != Verdict.ANSWERED
     expected_empty = judgement == Judgement.SHOULD_ABSTAIN or (judgement == Judgement.RIGHT and abstained)
     if judgement == Judgement.SHOULD_RETURN and not memory_id:
-        raise InvalidError("memory_id: say which memory it should have returned.")
+        raise InvalidError("say which memory it should have returned.", field="memory_id")
     with writing(ledger):
         visible = ledger.memories.visible_to(trace.request.user_id)
         memories = [visible.named(name) for name in relevant]

@@ -3,7 +3,7 @@ import re
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
 from memory.models import Ledger
-from memory.retrieval.settings import RecallSettings, settings_of
+from memory.retrieval import RecallSettings, settings_of
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
@@ -11,7 +11,8 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 def check_ledger_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InvalidError(
-            f"name: {name!r} should be 1 to 64 letters, digits, '-' or '_', starting with a letter or digit."
+            f"{name!r} should be 1 to 64 letters, digits, '-' or '_', starting with a letter or digit.",
+            field="name",
         )
 
 
@@ -29,7 +30,7 @@ def create_ledger(name: str, *, exist_ok: bool = False) -> Ledger:
     check_ledger_name(name)
     ledger, created = Ledger.objects.get_or_create(name=name)
     if not (created or exist_ok):
-        raise IdTakenError(f"name: there is already a ledger {name!r}.")
+        raise IdTakenError(f"there is already a ledger {name!r}.", field="name")
     return ledger
 
 

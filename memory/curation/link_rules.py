@@ -6,10 +6,12 @@ from memory.records import LinkKind
 
 def check_ends(source: Memory | NewMemory, kind: LinkKind, target: Memory | NewMemory) -> None:
     if source is target or (isinstance(source, Memory) and source == target):
-        raise InvalidError(f"{kind}: a memory cannot be linked to itself.")
+        raise InvalidError("a memory cannot be linked to itself.", field=kind)
     if source.user_id == target.user_id:
         return
     if kind == LinkKind.SUPERSEDES:
-        raise InvalidError("supersedes: the two have different user_ids, so someone would lose a memory.")
+        raise InvalidError(
+            "the two have different user_ids, so someone would lose a memory.", field="supersedes"
+        )
     if source.user_id and target.user_id:
-        raise InvalidError(f"{kind}: no recall sees the memories of two users, so they cannot be linked.")
+        raise InvalidError("no recall sees the memories of two users, so they cannot be linked.", field=kind)

@@ -50,7 +50,7 @@ def unlink_memories(
         return record_change(source, "unlinked", by, reason)
 
 
-def drop_rulings(memory: Memory, by: str) -> None:
+def drop_compatible_links(memory: Memory, by: str) -> None:
     """An editor called two texts compatible. That says nothing about a third."""
     for link in Link.objects.filter(Q(source=memory) | Q(target=memory), kind=LinkKind.COMPATIBLE):
         other = link.target if link.source_id == memory.pk else link.source
@@ -62,7 +62,7 @@ def _known(kind: str) -> LinkKind:
     try:
         return LinkKind(kind)
     except ValueError:
-        raise InvalidError(f"kind: should be one of {', '.join(LinkKind)}") from None
+        raise InvalidError(f"should be one of {', '.join(LinkKind)}", field="kind") from None
 
 
 def _link(source: Memory, kind: LinkKind, target: Memory, by: str, reason: str) -> None:

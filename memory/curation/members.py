@@ -10,12 +10,12 @@ from memory.models import Ledger, Member, Role
 def set_member(ledger: Ledger, user: User, role: Role | str | None) -> None:
     """Give a person a role in the ledger. None removes them."""
     if role is not None and role not in Role.values:
-        raise InvalidError(f"role: should be one of {', '.join(Role.values)}")
+        raise InvalidError(f"should be one of {', '.join(Role.values)}", field="role")
     with writing(ledger):
         admins = list(ledger.members.filter(role=Role.ADMIN).values_list("user", flat=True))
         if admins == [user.pk] and role != Role.ADMIN:
             raise InvalidError(
-                f"role: {user} is the only admin of {ledger}. Make someone else an admin first."
+                f"{user} is the only admin of {ledger}. Make someone else an admin first.", field="role"
             )
         if role is None:
             ledger.members.filter(user=user).delete()

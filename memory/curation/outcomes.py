@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from memory.curation.inputs import MemoryId, Note
-from memory.curation.journal import announce, writing
+from memory.curation.journal import journal_change, writing
 from memory.models import Ledger, Memory
-from memory.retrieval.reinforcement import reinforcement
+from memory.retrieval import reinforcement
 from memory.validation import Input, Name, ShortText
 
 MAX_REPORTED = 100
@@ -51,7 +51,7 @@ def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python", user_i
                 defaults={"source": report.outcome.source, "actor": by},
             )
             if is_new:
-                announce(memory)
+                journal_change(memory)
             (reply.reinforced if is_new else reply.replayed).append(memory.public_id)
             outcomes = memory.reinforcements.filter(counts=True).count()
             reply.reinforcement[memory.public_id] = reinforcement(outcomes).value
@@ -64,7 +64,7 @@ def correct(ledger: Ledger, report: Correcting, *, by: str = "python") -> list[s
         memories = _named(ledger, report.memory_ids)
         for memory in memories:
             if memory.reinforcements.filter(counts=True).update(counts=False):
-                announce(memory)
+                journal_change(memory)
             memory.corrections.get_or_create(
                 version=memory.version, reason=report.reason, actor=by, dismissed_by=""
             )

@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
+from memory.index import visible_to_user
 from memory.models import Ledger
+from memory.provenance import provenance
 from memory.records import MemoryRecord
-from memory.retrieval.filters import view_for_user
-from memory.retrieval.index_cache import ready_index
-from memory.retrieval.provenance import provenance
-from memory.retrieval.reply import Conflict
-from memory.retrieval.rivals import find_rivals
-from memory.retrieval.settings import settings_of
+from memory.retrieval import Conflict, ready_index, settings_of
 
 
 @dataclass(frozen=True)
@@ -47,8 +44,8 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
 
 def conflicts_of(ledger: Ledger, memory: MemoryRecord, user_id: str | None) -> list[Conflict]:
     """As a recall for this user would find them."""
-    index, models = ready_index(ledger, settings_of(ledger))
-    view = view_for_user(index, user_id, timezone.now())
-    entry = view.entry(memory.id)
-    rivals = find_rivals(view, entry, models) if entry else []
+    index, engine = ready_index(ledger, settings_of(ledger))
+    visible = visible_to_user(index, user_id, timezone.now())
+    entry = visible.entry(memory.id)
+    rivals = engine.find_rivals(visible, entry) if entry else []
     return [Conflict.between(memory, rival.memory) for rival in rivals]

@@ -13,12 +13,12 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
     try:
         old = successor.ledger.memories.named(old_id)
     except NotFoundError as error:
-        raise InvalidError(f"supersedes: {error}") from None
+        raise InvalidError(str(error), field="supersedes") from None
     if _successions(source=successor, target=old).exists():
         return
     check_ends(successor, LinkKind.SUPERSEDES, old)
     if _leads_to(old, successor):
-        raise InvalidError(f"supersedes: replacing {old_id!r} would make a memory supersede itself.")
+        raise InvalidError(f"replacing {old_id!r} would make a memory supersede itself.", field="supersedes")
 
     # Revising a proposal keeps its claim on the verified memory.
     claimed = Memory.objects.filter(links_in__in=_successions(source=old, proposed=True))
@@ -34,6 +34,7 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
 
 
 def only_proposes(successor_status: str, old_status: str) -> bool:
+    """A draft has no authority over a memory that an editor has verified or archived."""
     return successor_status == Status.DRAFT and old_status != Status.DRAFT
 
 

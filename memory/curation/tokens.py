@@ -7,8 +7,7 @@ from pydantic import StringConstraints, field_validator
 
 from memory.curation.journal import writing
 from memory.errors import IdTakenError, InvalidError, NotFoundError
-from memory.models import Ledger, Scope, Token
-from memory.rate_limits import parse_rate
+from memory.models import Ledger, Scope, Token, parse_rate
 from memory.validation import Input, ShortText
 
 # Noting every use would add a write to every request.
@@ -33,7 +32,7 @@ def create_token(
 ) -> str:
     """Return the new secret. Only its digest is kept, so it cannot be shown again."""
     if scope not in Scope.values:
-        raise InvalidError(f"scope: should be one of {', '.join(Scope.values)}")
+        raise InvalidError(f"should be one of {', '.join(Scope.values)}", field="scope")
     fields = TokenFields.parse({"name": name, "user_id": user_id, "rate_limit": rate_limit})
     if fields.rate_limit:
         parse_rate(fields.rate_limit)
@@ -42,7 +41,7 @@ def create_token(
     name = fields.name or f"{scope}-{digest[:6]}"
     with writing(ledger):
         if ledger.tokens.filter(name=name).exists():
-            raise IdTakenError(f"name: this ledger already has a token {name!r}.")
+            raise IdTakenError(f"this ledger already has a token {name!r}.", field="name")
         ledger.tokens.create(**dict(fields) | {"name": name}, scope=scope, digest=digest)
     return secret
 

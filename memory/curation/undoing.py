@@ -2,8 +2,7 @@ from memory.curation.forgetting import archive_predecessors, delete_memories
 from memory.curation.journal import writing
 from memory.curation.superseding import latest_successor
 from memory.errors import NotFoundError
-from memory.models import Import, ImportState, Ledger, Link, Upload
-from memory.models.memories import MemoryQuerySet
+from memory.models import Import, ImportState, Ledger, Link, MemoryQuerySet, Upload
 from memory.records import LinkKind
 
 

@@ -11,8 +11,7 @@ from memory.curation.inputs import MemoryChanges, NewMemory
 from memory.curation.journal import writing
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import latest_successor
-from memory.models import Ledger, Memory
-from memory.models.memories import MemoryQuerySet
+from memory.models import Ledger, Memory, MemoryQuerySet
 from memory.records import Status
 
 _INHERITED = ("subject", "type", "tags", "user_id", "metadata")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memory.curation.ledgers import find_ledger
+from memory.curation import find_ledger
 from memory.models import Ledger
 from memory.transfer import import_memories
 

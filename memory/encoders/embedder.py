@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.encoders.cores import side_by_side
+from memory.encoders.cores import parallel_map
 from memory.encoders.files import EMBEDDER
 from memory.encoders.network import Network
 
@@ -25,7 +25,7 @@ class Embedder:
         self.dictionary = frozenset(word for word in self._network.tokenizer.get_vocab() if word.isalpha())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.array(side_by_side(self._pooled, texts), np.float32).reshape(-1, DIMENSIONS)
+        vectors = np.array(parallel_map(self._pooled, texts), np.float32).reshape(-1, DIMENSIONS)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Source:
+class PublishedModel:
     repository: str
     revision: str
     sha256: dict[str, str]
@@ -24,7 +24,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Tuned(Source):
+class Tuned(PublishedModel):
     """A six-layer BERT or RoBERTa, and how to read its weights."""
 
     role: str
@@ -53,7 +53,7 @@ EMBEDDER = Tuned(
     epsilon=1e-12,
     first_position=0,
 )
-PLAIN_EMBEDDER = Source(
+PLAIN_EMBEDDER = PublishedModel(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
     {
@@ -80,7 +80,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def fetch(source: Source, name: str) -> Path:
+def download(source: PublishedModel, name: str) -> Path:
     """The file's path, downloading it first if it is missing or damaged."""
     path = source.folder / name
     if path.exists() and sha256_of(path) == source.sha256[name]:

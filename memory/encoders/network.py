@@ -10,7 +10,7 @@ from django.conf import settings
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from memory.encoders.files import Tuned, fetch, sha256_of
+from memory.encoders.files import Tuned, download, sha256_of
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Network:
     def __init__(self, model: Tuned) -> None:
         published, adapter = model.sha256["model.safetensors"][:8], sha256_of(model.adapter)[:16]
         self.name = f"{model.role}-{GRAPH_VERSION}-{published}-{adapter}"
-        self.tokenizer = open_tokenizer(fetch(model, "tokenizer.json"))
+        self.tokenizer = open_tokenizer(download(model, "tokenizer.json"))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
@@ -60,7 +60,7 @@ def _built(model: Tuned, path: Path) -> Path:
         # Imported here: `onnx` is needed once, and would hold on to memory in every process.
         from memory.encoders.graph import build_graph
 
-        weights = fetch(model, "model.safetensors")
+        weights = download(model, "model.safetensors")
         logger.info("Building %s", path)
         path.write_bytes(build_graph(model, weights))
         checksum.write_text(sha256_of(path))

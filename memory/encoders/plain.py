@@ -4,14 +4,14 @@ import numpy as np
 import onnxruntime
 
 from memory.encoders.embedder import MAX_TOKENS, Vectors
-from memory.encoders.files import PLAIN_EMBEDDER, fetch
+from memory.encoders.files import PLAIN_EMBEDDER, download
 from memory.encoders.network import open_tokenizer
 
 
 class PlainEmbedder:
     def __init__(self) -> None:
-        self._session = onnxruntime.InferenceSession(fetch(PLAIN_EMBEDDER, "onnx/model.onnx"))
-        self._tokenizer = open_tokenizer(fetch(PLAIN_EMBEDDER, "tokenizer.json"))
+        self._session = onnxruntime.InferenceSession(download(PLAIN_EMBEDDER, "onnx/model.onnx"))
+        self._tokenizer = open_tokenizer(download(PLAIN_EMBEDDER, "tokenizer.json"))
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
     def embed(self, text: str) -> Vectors:

@@ -1,0 +1,5 @@
+"""The commands."""
+
+from memory.management.base import LedgerCommand
+
+__all__ = ["LedgerCommand"]

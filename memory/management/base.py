@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from memory.db import migrate_if_needed
 from memory.errors import LedgerError, database_problem
-from memory.migrating import migrate_if_needed
 
 
 class LedgerCommand(BaseCommand):

@@ -5,11 +5,9 @@ from typing import Annotated, Any, ClassVar, get_origin
 
 from pydantic import Field, model_validator
 
-from memory.curation.inputs import Content, MemoryId, NewEvidence, Note, Tags
-from memory.curation.labelling import Feedback
+from memory.curation import Content, Feedback, MemoryId, NewEvidence, Note, Tags
 from memory.records import MemoryType
-from memory.retrieval import RecallRequest
-from memory.retrieval.request import Query
+from memory.retrieval import Query, RecallRequest
 from memory.validation import Input, Moment, Number, ShortText
 
 UserId = Annotated[

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from memory import callers
-from memory.api.failures import NO_TOKEN
+from memory import access
+from memory.api import NO_TOKEN
 from memory.errors import RateLimitedError, database_problem
 from memory.mcp.threads import in_thread
 from memory.mcp.tools import Caller
@@ -65,9 +65,7 @@ async def _refusal(request: Request, threads: Executor) -> Response | None:
 
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     try:
-        token = (
-            await in_thread(threads, lambda: callers.admit(secret)) if scheme.lower() == "bearer" else None
-        )
+        token = await in_thread(threads, lambda: access.admit(secret)) if scheme.lower() == "bearer" else None
     except RateLimitedError as error:
         return _failure(error.status, error.code, str(error), {"Retry-After": str(error.retry_after)})
     except DatabaseError as error:

@@ -7,18 +7,16 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import anyio
 from django.db import DatabaseError
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
 
 from memory import access
 from memory.errors import LedgerError, database_problem
 from memory.mcp.threads import in_thread
 from memory.mcp.tools import TOOLS, Caller, Tool
 from memory.models import Scope
-from memory.retrieval.context import quoted_json
+from memory.retrieval import quoted_json
 
 Context = ServerRequestContext[Any, Any]
 INSTRUCTIONS = (
@@ -54,15 +52,6 @@ def build_server(identify: Callable[[Context], Caller], threads: Executor | None
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-
-def serve_stdio(identify: Callable[[], Caller]) -> None:
-    async def serve() -> None:
-        server = build_server(lambda context: identify())
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    anyio.run(serve)
 
 
 def _run(tool: Tool, caller: Caller, given: dict[str, Any] | None) -> types.CallToolResult:

@@ -7,16 +7,12 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
-from memory import access, callers
-from memory.curation import NewMemory, Receipt, add_memory
-from memory.curation.outcomes import Correcting, Reinforcing
-from memory.curation.receipts import conflicts_of
+from memory import access
+from memory.curation import Correcting, NewMemory, Receipt, Reinforcing, conflicts_of
 from memory.errors import InvalidError, NotFoundError
 from memory.mcp import arguments
 from memory.models import Scope, Token
-from memory.retrieval import Recall, RecallRequest, explain, recall
-from memory.retrieval.context import instruction_for
-from memory.retrieval.reply import Conflict, ServedMemory
+from memory.retrieval import Conflict, Recall, RecallRequest, ServedMemory, explain, instruction_for, recall
 
 Reply = dict[str, Any]
 TITLE_LENGTH = 200
@@ -48,33 +44,32 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
 
 def emr_remember(caller: Caller, new: arguments.Remember) -> Reply:
     token = caller.token
-    draft = callers.checked_write(token, NewMemory.parse(_draft_fields(token, new)))
-    return _written(add_memory(token.ledger, draft, by=str(token)))
+    return _written(access.add_memory(token, NewMemory.parse(_draft_fields(token, new))))
 
 
 def emr_upsert(caller: Caller, new: arguments.Upsert) -> Reply:
-    return _written(callers.upsert_memory(caller.token, new.id, _draft_fields(caller.token, new)))
+    return _written(access.upsert_memory(caller.token, new.id, _draft_fields(caller.token, new)))
 
 
 def emr_explain(caller: Caller, asked: arguments.Explain) -> Reply:
-    callers.own_recall(caller.token, asked.recall_id)
+    access.own_recall(caller.token, asked.recall_id)
     explanation = explain(caller.token.ledger, asked.recall_id, asked.memory_id)
     return explanation.model_dump(mode="json", exclude={"path"} if asked.tree else {"path", "tree"})
 
 
 def emr_feedback(caller: Caller, feedback: arguments.GiveFeedback) -> Reply:
     token, reply = caller.token, Reply()
-    trace = callers.own_recall(token, feedback.recall_id)
+    trace = access.own_recall(token, feedback.recall_id)
     if unserved := {*feedback.helped, *feedback.incorrect} - {one.memory.id for one in trace.served}:
         raise InvalidError(f"That recall did not return {min(unserved)!r}.")
-    reply["labelled"] = callers.give_feedback(token, feedback.recall_id, feedback)
+    reply["labelled"] = access.give_feedback(token, feedback.recall_id, feedback)
     if feedback.helped:
         outcome = {"signal": "positive", "source": "emr_feedback", "outcome_id": str(trace.id)}
         report = Reinforcing.parse({"memory_ids": feedback.helped, "outcome": outcome})
-        reply["reinforced"] = callers.reinforce(token, report).reinforced
+        reply["reinforced"] = access.reinforce(token, report).reinforced
     if feedback.incorrect:
         wrong = Correcting(memory_ids=feedback.incorrect, reason=feedback.reason)
-        reply["corrected"] = callers.correct(token, wrong)
+        reply["corrected"] = access.correct(token, wrong)
     return reply
 
 
@@ -127,7 +122,7 @@ TOOLS = {
 
 
 def _recall(token: Token, asked: RecallRequest) -> Recall:
-    return recall(token.ledger, callers.for_user(token, asked), asked_by=str(token))
+    return recall(token.ledger, access.for_user(token, asked), asked_by=str(token))
 
 
 def _draft_fields(token: Token, new: arguments.Remember) -> dict[str, Any]:

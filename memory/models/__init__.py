@@ -4,13 +4,16 @@ from memory.models.history import Change, Forgetting, Revision, SettingsChange
 from memory.models.imports import Import, ImportState, Upload
 from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
-from memory.models.memories import Evidence, Link, Memory
+from memory.models.memories import CHUNK, Evidence, Link, Memory, MemoryQuerySet, chunked
 from memory.models.outcomes import Correction, Reinforcement
 from memory.models.recalls import LoggedFinding, RecallLog
-from memory.models.tokens import Scope, Token
+from memory.models.snapshots import read_snapshot, write_snapshot
+from memory.models.tokens import TOKEN_ACTOR, Scope, Token, parse_rate
 from memory.models.working_sets import WorkingEntry, WorkingSet
 
 __all__ = [
+    "CHUNK",
+    "TOKEN_ACTOR",
     "Change",
     "Correction",
     "Embedding",
@@ -25,6 +28,7 @@ __all__ = [
     "LoggedFinding",
     "Member",
     "Memory",
+    "MemoryQuerySet",
     "OpenConflict",
     "RecallLog",
     "Reinforcement",
@@ -36,4 +40,8 @@ __all__ = [
     "Upload",
     "WorkingEntry",
     "WorkingSet",
+    "chunked",
+    "parse_rate",
+    "read_snapshot",
+    "write_snapshot",
 ]

@@ -4,6 +4,8 @@ from django.db import models
 
 from memory.models.ledgers import Ledger
 from memory.models.memories import Memory
+from memory.models.snapshots import read_snapshot
+from memory.records import MemoryRecord
 
 
 class Revision(models.Model):
@@ -22,6 +24,10 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.memory} {self.action} by {self.actor}"
+
+    @property
+    def record(self) -> MemoryRecord:
+        return read_snapshot(self.snapshot)
 
 
 class Forgetting(models.Model):

@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from memory.db import stalled_before
 from memory.models.ledgers import Ledger
 
-SILENCE_MEANS_STOPPED = timedelta(seconds=60)
 UPLOADS_KEPT = timedelta(days=1)
 
 
@@ -46,8 +46,8 @@ class Import(models.Model):
         return self.state in (ImportState.CHECKING, ImportState.IMPORTING)
 
     @property
-    def is_silent(self) -> bool:
-        return self.is_active and timezone.now() - self.heartbeat > SILENCE_MEANS_STOPPED
+    def is_stalled(self) -> bool:
+        return self.is_active and self.heartbeat < stalled_before()
 
     def attempts(self) -> "models.QuerySet[Import]":
         return Import.objects.filter(ledger=self.ledger_id, digest=self.digest)

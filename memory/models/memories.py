@@ -12,6 +12,7 @@ from memory.models.imports import Import
 from memory.models.ledgers import Ledger
 from memory.records import (
     CONSOLIDATION_PREFIX,
+    RECORD_FIELDS,
     EvidenceRecord,
     LinkKind,
     LinkRecord,
@@ -71,7 +72,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         keys = list(self.values_list("pk", flat=True))
         return (Memory.objects.filter(pk__in=chunk) for chunk in chunked(keys))
 
-    def outcome_counts(self) -> dict[int, int]:
+    def reinforcement_counts(self) -> dict[int, int]:
         """By key, for those that have any: the positive outcomes since their last correction."""
         reinforced = self.filter(reinforcements__counts=True).order_by().values_list("pk")
         return dict(reinforced.annotate(models.Count("reinforcements")))
@@ -150,31 +151,26 @@ class Memory(models.Model):
 
     def as_record(self, evidence: list[EvidenceRecord], links: list[LinkRecord]) -> MemoryRecord:
         successions = [link for link in links if link.kind == LinkKind.SUPERSEDES]
-        replaced = (link.target for link in successions if link.source == self.public_id)
-        successors = (
-            link.source for link in successions if link.target == self.public_id and not link.proposed
-        )
-        return MemoryRecord(
-            id=self.public_id,
-            content=self.content,
-            subject=self.subject,
-            tags=tuple(self.tags),
-            type=MemoryType(self.type),
-            status=Status(self.status),
-            confidence=self.confidence,
-            source_agent=self.source_agent,
-            session_id=self.session_id,
-            evidence=tuple(evidence),
-            user_id=self.user_id or None,
-            metadata=self.metadata,
-            supersedes=next(replaced, None),
-            superseded_by=next(successors, None),
-            links=tuple(links),
-            created_at=self.created_at,
-            updated_at=self.updated_at,
-            valid_until=self.valid_until,
-            version=self.version,
-        )
+        # Not the first link made, since an import need not make them in the same order.
+        replaced = sorted((one.proposed, one.target) for one in successions if one.source == self.public_id)
+        successors = (one.source for one in successions if one.target == self.public_id and not one.proposed)
+        converted = {
+            "id": self.public_id,
+            "tags": tuple(self.tags),
+            "type": MemoryType(self.type),
+            "status": Status(self.status),
+            "user_id": self.user_id or None,
+            "evidence": tuple(evidence),
+            "links": tuple(links),
+            "supersedes": replaced[0][1] if replaced else None,
+            "superseded_by": min(successors, default=None),
+        }
+        columns: dict[str, Any] = {name: getattr(self, name) for name in COLUMN_FIELDS}
+        return MemoryRecord(**columns | converted)
+
+
+# The record's fields that have a column of the same name. Its `id` is the column `public_id`.
+COLUMN_FIELDS = {column.name for column in Memory._meta.fields if not column.primary_key} & {*RECORD_FIELDS}
 
 
 class Evidence(models.Model):

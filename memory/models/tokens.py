@@ -1,11 +1,16 @@
 import hashlib
+import re
+from datetime import timedelta
 
 from django.db import models
 
+from memory.errors import InvalidError
 from memory.models.ledgers import Ledger
 
 # How history and the log tell a token from a person, whose name cannot hold a colon.
 TOKEN_ACTOR = "token:"
+_RATE = re.compile(r"([1-9][0-9]{0,8})/(s|sec|second|m|min|minute|h|hour|d|day)")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 class Scope(models.TextChoices):
@@ -40,3 +45,9 @@ class Token(models.Model):
     def digest_of(secret: str) -> str:
         # A secret is 256 random bits, so a slow hash would add nothing but latency.
         return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def parse_rate(rate: str) -> tuple[int, timedelta]:
+    if not (match := _RATE.fullmatch(rate)):
+        raise InvalidError(f"{rate!r} should be a count per s, m, h or d, such as 600/m.", field="rate_limit")
+    return int(match[1]), timedelta(seconds=_SECONDS[match[2][0]])

@@ -1,9 +1,25 @@
-"""The one recall path. `pipeline.py` runs the stages, and each has the module of its name."""
+"""The one recall path. Start at `pipeline.py`.
 
-from memory.retrieval.explain import Explanation, explain
-from memory.retrieval.pipeline import recall
-from memory.retrieval.reply import Recall
-from memory.retrieval.request import RecallRequest
-from memory.retrieval.settings import RecallSettings
+`__all__` is the public surface. The other names are for the project's own packages, and may change.
+"""
+
+from memory.retrieval.activation import DECAY_PER_HOUR, HOUR, components, reinforcement
+from memory.retrieval.engine import engine_for, ready_index
+from memory.retrieval.explaining import explain, score_now
+from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.output.advice import what_would_change
+from memory.retrieval.output.explanation import Explanation
+from memory.retrieval.output.labels import check_label, operation_label, outcome_label, signal_label
+from memory.retrieval.output.log import ERASED, no_such_recall, read_log, require_question
+from memory.retrieval.output.prompt import instruction_for, quoted_json
+from memory.retrieval.output.reply import Conflict, Recall, ServedMemory, write_reply
+from memory.retrieval.pipeline import recall, trace_recall
+from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
+from memory.retrieval.settings import Profile, RecallSettings, settings_of
+from memory.retrieval.stages.bundle import count_tokens, excerpt_within
+from memory.retrieval.stages.filters import apply_filters, is_stale, stale_before
+from memory.retrieval.stages.working_set import load_working_set, servable_entries
+from memory.retrieval.trace import Trace, Verdict
+from memory.retrieval.warming import keep_warm, warming_up
 
 __all__ = ["Explanation", "Recall", "RecallRequest", "RecallSettings", "explain", "recall"]

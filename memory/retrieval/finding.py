@@ -5,8 +5,10 @@ from enum import StrEnum
 from typing import Literal
 
 from memory.records import LinkKind, MemoryRecord
-from memory.retrieval.assessment import Check
-from memory.retrieval.score import Score
+from memory.relevance import Check
+from memory.score import Score
+
+MAX_RELATED = 3
 
 
 class Outcome(StrEnum):
@@ -65,5 +67,14 @@ class Finding:
     def content(self) -> str:
         return self.memory.content[slice(*self.excerpt)] if self.excerpt else self.memory.content
 
-    def ruled(self, outcome: Outcome, reason: str) -> "Finding":
+    def with_outcome(self, outcome: Outcome, reason: str) -> "Finding":
         return replace(self, outcome=outcome, reason=reason)
+
+
+def near_misses(findings: list[Finding]) -> list[Finding]:
+    near = [
+        finding
+        for finding in findings
+        if finding.outcome in (Outcome.FAILED_GATE, Outcome.OVERRULED) and finding.near
+    ]
+    return sorted(near, key=lambda finding: -finding.relevance.value)[:MAX_RELATED]

@@ -6,24 +6,22 @@ from django.utils import timezone
 
 from memory.metrics import count_recall
 from memory.models import Ledger
-from memory.retrieval.bundle import fill_bundle
-from memory.retrieval.candidates import find_candidates, runners_up
-from memory.retrieval.carry import carry_working_set
-from memory.retrieval.conflicts import resolve_conflicts
-from memory.retrieval.gate import apply_gate, gate_version
-from memory.retrieval.graph import expand_graph
-from memory.retrieval.held import held_by
-from memory.retrieval.index_cache import ready_index
-from memory.retrieval.inquiry import open_inquiry
-from memory.retrieval.log import write_log
-from memory.retrieval.rank import rank
-from memory.retrieval.reply import Recall, write_reply
+from memory.retrieval.engine import ready_index
+from memory.retrieval.output.log import write_log
+from memory.retrieval.output.reply import Recall, write_reply
 from memory.retrieval.request import RecallRequest
-from memory.retrieval.semantic.contrast import name_contrasts
-from memory.retrieval.semantic.models import profile_of
 from memory.retrieval.settings import RecallSettings, settings_of
+from memory.retrieval.stages.bundle import fill_bundle
+from memory.retrieval.stages.candidates import find_candidates, runners_up
+from memory.retrieval.stages.conflicts import resolve_conflicts
+from memory.retrieval.stages.context import open_context
+from memory.retrieval.stages.contrast import name_contrasts
+from memory.retrieval.stages.gate import apply_gate
+from memory.retrieval.stages.graph import expand_graph
+from memory.retrieval.stages.rank import rank
+from memory.retrieval.stages.verdict import reach_verdict
+from memory.retrieval.stages.working_set import add_working_set, load_working_set
 from memory.retrieval.trace import Trace
-from memory.retrieval.verdict import reach_verdict
 
 
 def recall(
@@ -52,30 +50,30 @@ def trace_recall(
     now: datetime | None = None,
 ) -> Trace:
     """The recall itself. Called directly to try other settings, which leaves no log."""
-    index, models = ready_index(ledger, settings, request.profile)
-    settings = settings.model_copy(update={"profile": profile_of(models)})
-    inquiry = open_inquiry(index, request, settings, now or timezone.now(), models)
-    held = held_by(ledger, request.session_key, request.user_id, inquiry.now)
+    index, engine = ready_index(ledger, settings, request.profile)
+    settings = settings.model_copy(update={"profile": engine.profile})
+    context = open_context(index, engine, request, settings, now or timezone.now())
+    held = load_working_set(ledger, request.session_key, request.user_id, context.now)
 
-    candidates = find_candidates(inquiry)
-    findings = apply_gate(inquiry, candidates)
-    findings = resolve_conflicts(inquiry, findings)
-    findings = rank(inquiry, findings)
-    findings = expand_graph(inquiry, findings)
-    findings = carry_working_set(inquiry, findings, held)
+    candidates = find_candidates(context)
+    findings = apply_gate(context, candidates)
+    findings = resolve_conflicts(context, findings)
+    findings = rank(context, findings)
+    findings = expand_graph(context, findings)
+    findings = add_working_set(context, findings, held)
     findings = fill_bundle(request, findings)
-    findings = name_contrasts(inquiry, findings)
-    verdict, reason = reach_verdict(inquiry, findings)
+    findings = name_contrasts(context, findings)
+    verdict, reason = reach_verdict(context, findings)
 
     return Trace(
         id=uuid4(),
         ledger_name=ledger.name,
         asked_by=asked_by,
-        clock=inquiry.now,
+        clock=context.now,
         request=request,
         settings=settings,
-        gate_version=gate_version(inquiry),
-        question=inquiry.question,
+        gate_version=engine.version,
+        question=context.scorer.question,
         findings=findings,
         verdict=verdict,
         abstention_reason=reason,

@@ -4,8 +4,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from memory.models import Ledger
-from memory.text.languages import LANGUAGES
-from memory.validation import Input, Integer, Number
+from memory.relevance import Thresholds
+from memory.text import LANGUAGES
+from memory.validation import Integer
 
 
 class Profile(StrEnum):
@@ -19,27 +20,24 @@ def _known_language(language: str) -> str:
     return language
 
 
-Share = Annotated[Number, Field(ge=0, le=1)]
 Days = Annotated[Integer, Field(ge=1, le=36_500)]
 
 
-class RecallSettings(Input):
+class RecallSettings(Thresholds):
     """How one ledger recalls. docs/recall.md says what each setting does."""
 
-    profile: Profile = Profile.SEMANTIC
-    language: Annotated[str, AfterValidator(_known_language)] = "english"
-    min_answer_probability: Share = 0.3
-    min_top_score: Share = 0.08
-    min_top_query_alignment: Share = 0.2
-    min_known_share: Share = 0.4
-    relevance_band: Share = 0.15
-    # Wider, since a second answer is less certain than the first. At 0.15, half of a list was lost.
-    probability_band: Share = 0.5
-    thorough: bool = False
-    stale_task_days: Days = 30
-    leave_out_stale_tasks: bool = False
-    log_days: Days = 30
-    working_set_hours: Annotated[Integer, Field(ge=1, le=8760)] = 24
+    profile: Profile = Field(
+        default=Profile.SEMANTIC, title="Profile", description="Semantic knows when a memory answers."
+    )
+    language: Annotated[str, AfterValidator(_known_language)] = Field(
+        default="english", title="Language", description="The models know only English."
+    )
+    stale_task_days: Days = Field(default=30, title="Days until a task is stale")
+    leave_out_stale_tasks: bool = Field(default=False, title="Leave out stale tasks")
+    log_days: Days = Field(default=30, title="Days that recalls are logged")
+    working_set_hours: Integer = Field(
+        default=24, ge=1, le=8760, title="Hours that an idle working set lasts"
+    )
 
     @property
     def band(self) -> float:

@@ -1,12 +1,19 @@
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from uuid import UUID
 
+from memory.relevance import Question
 from memory.retrieval.finding import Finding
-from memory.retrieval.question import Question
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
-from memory.retrieval.verdict import Verdict
+
+
+class Verdict(StrEnum):
+    ANSWERED = "answered"
+    DISPUTED = "disputed"
+    RELATED = "related"
+    NOTHING = "nothing"
 
 
 @dataclass(frozen=True)

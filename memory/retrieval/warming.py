@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from django.db import DatabaseError, close_old_connections
 
+from memory.index import catch_up_indexes
 from memory.models import Ledger
-from memory.retrieval.index_cache import catch_up_indexes, ready_index
-from memory.retrieval.semantic.models import loader
+from memory.relevance import loader
+from memory.retrieval.engine import ready_index
 from memory.retrieval.settings import settings_of
 
 logger = logging.getLogger(__name__)

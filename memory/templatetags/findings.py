@@ -6,58 +6,24 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from memory.retrieval.assessment import Check
-from memory.retrieval.finding import Finding, Outcome
-from memory.retrieval.rank import components
-from memory.retrieval.score import Score
-from memory.retrieval.trace import Trace
-from memory.text.terms import read_words
+from memory.retrieval import (
+    Finding,
+    Trace,
+    check_label,
+    components,
+    operation_label,
+    outcome_label,
+    signal_label,
+)
+from memory.text import read_words
 
 register = template.Library()
+for label in (outcome_label, check_label, operation_label):
+    register.filter(label)
 
 TERMS_CHARTED = 12
 # So that a chart of nothing but small shares does not draw them large.
 SMALLEST_SCALE = 0.5
-
-_SERVED = {"match": "Served", "graph": "Served by link", "working_set": "From the working set"}
-_OUTCOMES = {
-    Outcome.NO_ROOM: "No room",
-    Outcome.OUTSCORED: "Outscored",
-    Outcome.OVERRULED: "Overruled",
-    Outcome.DISPUTED: "In dispute",
-    Outcome.FAILED_GATE: "Failed the gate",
-    Outcome.NOT_A_CANDIDATE: "Not a candidate",
-    Outcome.FILTERED: "Filtered out",
-    Outcome.EXPIRED: "Expired",
-    Outcome.SUPERSEDED: "Superseded",
-    Outcome.ARCHIVED: "Archived",
-}
-_CHECKS = {
-    "live": "Live",
-    "candidate": "Among the candidates",
-    "filters": "Within the filters",
-    "shared_terms": "Shared terms",
-    "min_top_query_alignment": "Relevance",
-    "min_answer_probability": "Probability that it answers",
-    "min_known_share": "Question known to the ledger",
-    "min_top_score": "Relevance × provenance",
-}
-_OPERATIONS = {"max": "larger of", "min": "smaller of", "value": ""}
-
-
-@register.filter
-def outcome_label(finding: Finding) -> str:
-    return _SERVED[finding.via] if finding.served else _OUTCOMES[finding.outcome]
-
-
-@register.filter
-def check_label(check: Check) -> str:
-    return _CHECKS[check.key]
-
-
-@register.filter
-def operation_label(score: Score) -> str:
-    return _OPERATIONS.get(score.op, f"{score.op} of")
 
 
 @register.filter
@@ -88,8 +54,7 @@ def shares(finding: Finding) -> list[Share]:
         ]
     else:
         terms = [node for key, node in nodes.items() if key == "intercept" or key.startswith("signal:")]
-        # The measured value after the colon is left to the tree.
-        values = [(node.label.partition(":")[0].removesuffix(" by"), node.value) for node in terms]
+        values = [(signal_label(node), node.value) for node in terms]
     scale = 50 / max([SMALLEST_SCALE, *(abs(value) for _, value in values)])
     return [Share(label, value, 50 + min(value, 0) * scale, abs(value) * scale) for label, value in values]
 

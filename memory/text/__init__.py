@@ -1,1 +1,24 @@
 """Turning text into the terms that recall matches."""
+
+from memory.text.foreign import is_foreign
+from memory.text.languages import LANGUAGES
+from memory.text.passages import LEFT_WHOLE, Span, extract_request, windows
+from memory.text.specifics import unsupported_specifics
+from memory.text.spelling import correct_spelling
+from memory.text.terms import Word, characters_of_unspaced, read_words, squash, terms_of
+
+__all__ = [
+    "LANGUAGES",
+    "LEFT_WHOLE",
+    "Span",
+    "Word",
+    "characters_of_unspaced",
+    "correct_spelling",
+    "extract_request",
+    "is_foreign",
+    "read_words",
+    "squash",
+    "terms_of",
+    "unsupported_specifics",
+    "windows",
+]

@@ -33,7 +33,7 @@ def _packed(spans: list[Span]) -> Iterator[Span]:
     yield start[0], previous[1]
 
 
-def focus(query: str) -> str:
+def extract_request(query: str) -> str:
     """Of a long message, the questions; failing those, its end. That is where people put the request."""
     if len(query) <= WINDOW:
         return query

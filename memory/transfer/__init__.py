@@ -1,8 +1,16 @@
-"""Bringing memories in from files, and taking them away."""
+"""Bringing memories in from files, and taking them away.
 
-from memory.curation.undoing import undo_import
-from memory.transfer.exporting import export_memories
-from memory.transfer.importing import import_memories
-from memory.transfer.summary import ImportSummary
+`__all__` is the public surface. The other names are for the project's own packages, and may change.
+"""
+
+from memory.curation import undo_import
+from memory.transfer.backups import back_up, restore
+from memory.transfer.exporting import FORMATS, export_memories
+from memory.transfer.importing.dates import DAY_FIRST, MONTH_FIRST
+from memory.transfer.importing.formats.jsonl import numbered_lines, parse_object
+from memory.transfer.importing.pipeline import check_files, import_memories
+from memory.transfer.importing.sources import ImportFile, ImportOptions, printable, read_sources
+from memory.transfer.importing.summary import ImportSummary, RejectedRowsError, listed
+from memory.transfer.jobs import stage_upload, start_import
 
 __all__ = ["ImportSummary", "export_memories", "import_memories", "undo_import"]

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from memory.databases import copy_tables, empty_write_ahead_log, sqlite_file
+from memory.db import copy_tables, empty_write_ahead_log, sqlite_file
 from memory.errors import IdTakenError, InvalidError, UnavailableError
 from memory.models import Change, Ledger
 

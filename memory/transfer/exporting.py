@@ -12,20 +12,18 @@ from django.db.models import Model
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from memory.curation.past import PastCorrection, PastOutcome, PastRevision
+from memory.curation import ImportedCorrection, ImportedReinforcement, ImportedRevision
 from memory.errors import InvalidError
-from memory.models import Correction, Ledger, Reinforcement, Revision
-from memory.models.memories import MemoryQuerySet
-from memory.records import RECORD_JSON, LinkKind, MemoryRecord
-from memory.transfer.field_names import CSV_COLUMNS
+from memory.models import Correction, Ledger, MemoryQuerySet, Reinforcement, Revision
+from memory.records import RECORD_FIELDS, RECORD_JSON, MemoryRecord
 from memory.transfer.formulas import guarded
-from memory.transfer.rows import EXPORT_SCHEMA
+from memory.transfer.importing.rows import EXPORT_SCHEMA
 
 FORMATS = ("jsonl", "csv")
 _PAST: dict[str, tuple[type[Model], type[BaseModel]]] = {
-    "history": (Revision, PastRevision),
-    "reinforcements": (Reinforcement, PastOutcome),
-    "corrections": (Correction, PastCorrection),
+    "history": (Revision, ImportedRevision),
+    "reinforcements": (Reinforcement, ImportedReinforcement),
+    "corrections": (Correction, ImportedCorrection),
 }
 # JSON allows these within a string, but many tools end a line at them.
 _LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
@@ -34,7 +32,7 @@ _LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x8
 def export_memories(ledger: Ledger, format: str = "jsonl") -> Iterator[str]:
     """Every memory, retired ones included, in the order that they were written."""
     if format not in FORMATS:
-        raise InvalidError(f"format: should be one of {', '.join(FORMATS)}")
+        raise InvalidError(f"should be one of {', '.join(FORMATS)}", field="format")
     return _jsonl(ledger) if format == "jsonl" else _csv(ledger)
 
 
@@ -50,21 +48,17 @@ def _jsonl(ledger: Ledger) -> Iterator[str]:
 
 
 def _csv(ledger: Ledger) -> Iterator[str]:
-    yield _csv_lines([CSV_COLUMNS])
+    yield _csv_lines([RECORD_FIELDS])
     for chunk in ledger.memories.in_chunks():
         rows = map(_fields, chunk.records())
-        yield _csv_lines([guarded(_cell(name, row[name])) for name in CSV_COLUMNS] for row in rows)
+        yield _csv_lines([guarded(_cell(name, row[name])) for name in RECORD_FIELDS] for row in rows)
 
 
 def _fields(memory: MemoryRecord) -> dict[str, Any]:
     """Links are sorted, since an import need not create them in the order that they were first made."""
     outgoing = sorted((one.kind, one.target, one.proposed) for one in memory.links if one.source == memory.id)
-    successions = [link for link in memory.links if link.kind == LinkKind.SUPERSEDES]
-    successors = [link.source for link in successions if link.target == memory.id and not link.proposed]
     fields: dict[str, Any] = RECORD_JSON.dump_python(memory, mode="json")
     return fields | {
-        "supersedes": min((link.target for link in successions if link.source == memory.id), default=None),
-        "superseded_by": min(successors, default=None),
         "links": [
             {"kind": kind, "target": target, "proposed": proposed} for kind, target, proposed in outgoing
         ],

@@ -3,14 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
-from memory.curation.inputs import NewMemory
-from memory.curation.past import Past
+from memory.curation import ImportedHistory, NewMemory
 
-CSV_COLUMNS = (
-    *("id", "content", "subject", "tags", "type", "status", "confidence", "source_agent", "session_id"),
-    *("evidence", "user_id", "metadata", "supersedes", "superseded_by", "links"),
-    *("created_at", "updated_at", "valid_until", "version"),
-)
 FILE_ONLY = ("age_hours", "links", "superseded_by", "schema")
 CONTENT_NAMES = {"content", "memory", "text"}
 
@@ -20,7 +14,9 @@ def letters_of(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).lower()))
 
 
-_FIELDS = {letters_of(name): name for name in (*NewMemory.model_fields, *Past.model_fields, *FILE_ONLY)}
+_FIELDS = {
+    letters_of(name): name for name in (*NewMemory.model_fields, *ImportedHistory.model_fields, *FILE_ONLY)
+}
 
 
 def canonical_name(name: str) -> str | None:

@@ -7,32 +7,31 @@ from django.db.models.functions import Length
 from django.utils import timezone
 from django_tasks import task
 
-from memory.databases import empty_write_ahead_log
+from memory.db import empty_write_ahead_log, heartbeat
 from memory.errors import InvalidError, LedgerError
-from memory.heartbeat import beating
+from memory.index import drop_indexes
 from memory.models import Import, ImportState, Ledger, Upload
-from memory.retrieval.index_cache import drop_indexes
-from memory.transfer.importing import check_files
-from memory.transfer.sources import Options, Source, digest_of, printable
-from memory.transfer.storing import for_the_page, store_plan
+from memory.transfer.importing.pipeline import check_files
+from memory.transfer.importing.sources import ImportFile, ImportOptions, digest_of, printable
+from memory.transfer.importing.storing import for_the_page, store_plan
 
 # Smaller than this, it is done before the worker would have noticed it.
 DONE_AT_ONCE_BYTES = 32 * 1024
 SECONDS_BETWEEN_HEARTBEATS = 5
 
 
-def stage_upload(ledger: Ledger, sources: list[Source], options: Options, *, by: str) -> Import:
+def stage_upload(ledger: Ledger, sources: list[ImportFile], options: ImportOptions, *, by: str) -> Import:
     name = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
     with transaction.atomic():
         batch = ledger.imports.create(
             name=printable(name), digest=digest_of(sources), actor=by, state=ImportState.CHECKING
         )
         Upload.objects.bulk_create(Upload(batch=batch, name=one.name, data=one.data) for one in sources)
-    start(batch, ImportState.CHECKING, options, by=by)
+    start_import(batch, ImportState.CHECKING, options, by=by)
     return batch
 
 
-def start(batch: Import, state: ImportState, options: Options, *, by: str) -> None:
+def start_import(batch: Import, state: ImportState, options: ImportOptions, *, by: str) -> None:
     sizes = list(batch.uploads.values_list(Length("data"), flat=True))
     if not sizes:
         raise InvalidError("The upload is no longer kept. Upload it again.")
@@ -47,9 +46,8 @@ def start(batch: Import, state: ImportState, options: Options, *, by: str) -> No
 
 @task()
 def perform_import(import_id: int) -> None:
-    this = Import.objects.filter(pk=import_id)
     try:
-        with beating(lambda: this.update(heartbeat=timezone.now()), SECONDS_BETWEEN_HEARTBEATS):
+        with heartbeat(Import.objects.filter(pk=import_id), SECONDS_BETWEEN_HEARTBEATS):
             _perform(import_id)
     finally:
         # An idle worker would not hear that a memory in them has been forgotten.
@@ -60,10 +58,10 @@ def _perform(import_id: int) -> None:
     batch = Import.objects.filter(pk=import_id).first()
     if batch is None or not batch.is_active:
         return
-    this, options = Import.objects.filter(pk=import_id, state=batch.state), Options.parse(batch.options)
+    this, options = Import.objects.filter(pk=import_id, state=batch.state), ImportOptions.parse(batch.options)
     this.update(heartbeat=timezone.now())
     try:
-        sources = [Source(upload.name, bytes(upload.data)) for upload in batch.uploads.all()]
+        sources = [ImportFile(upload.name, bytes(upload.data)) for upload in batch.uploads.all()]
         checked = check_files(sources, batch.ledger, options)
         if batch.state == ImportState.CHECKING or (checked.summary.rejected and not options.skip_bad_rows):
             preview = checked.previewed(batch.ledger)

@@ -5,8 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
-from memory.curation import MemoryChanges, edit_memory, forget_memory
-from memory.curation.outcomes import dismiss_corrections
+from memory.curation import MemoryChanges, dismiss_corrections, edit_memory, forget_memory
 from memory.errors import InvalidError, NotFoundError, VersionConflictError
 from memory.models import Ledger, Role
 from memory.records import Status
@@ -26,7 +25,7 @@ STATUSES = {"verify": Status.VERIFIED, "archive": Status.ARCHIVED}
 def act(request: PageRequest, ledger: Ledger) -> HttpResponse:
     action, chosen = request.POST.get("action", ""), _chosen(request)
     if action not in ACTIONS:
-        raise InvalidError(f"action: should be one of {', '.join(ACTIONS)}")
+        raise InvalidError(f"should be one of {', '.join(ACTIONS)}", field="action")
     if not chosen:
         messages.warning(request, "Select some memories first.")
         return go_back(request, "memories", ledger.name)
@@ -46,7 +45,7 @@ def _chosen(request: PageRequest) -> dict[str, int]:
     """Each checkbox carries `version:id`, so that nobody verifies a text that they have not seen."""
     pairs = [value.partition(":") for value in request.POST.getlist("memory")]
     if not all(is_whole_number(version) for version, _, _ in pairs):
-        raise InvalidError("memory: should be written version:id")
+        raise InvalidError("should be written version:id", field="memory")
     return {memory_id: int(version) for version, _, memory_id in pairs}
 
 

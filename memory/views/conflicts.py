@@ -3,8 +3,14 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
-from memory.curation.conflict_queue import check_for_conflicts, open_conflicts, unchecked_changes
-from memory.curation.settling import keep_both, keep_one, replace_both
+from memory.curation import (
+    check_for_conflicts,
+    keep_both,
+    keep_one,
+    open_conflicts,
+    replace_both,
+    unchecked_changes,
+)
 from memory.errors import InvalidError, VersionConflictError
 from memory.models import Ledger, Role
 from memory.views.forms import ContentField, Form, choices

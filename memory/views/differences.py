@@ -1,10 +1,12 @@
-"""What changed between two snapshots of a memory, word by word."""
+"""What changed between two versions of a memory, word by word."""
 
 import json
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
+
+from memory.records import RECORD_JSON, MemoryRecord
 
 _NOT_SHOWN = {"id", "version", "created_at", "updated_at", "supersedes", "superseded_by"}
 
@@ -16,7 +18,8 @@ class Difference:
     runs: list[tuple[str, str]]
 
 
-def differences(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
+def differences(earlier: MemoryRecord, later: MemoryRecord) -> list[Difference]:
+    before, after = (RECORD_JSON.dump_python(one, mode="json") for one in (earlier, later))
     return [
         Difference(name.replace("_", " "), _runs(before.get(name), value))
         for name, value in after.items()

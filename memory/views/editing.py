@@ -10,7 +10,7 @@ from django.urls import reverse
 from memory.curation import MemoryChanges, NewMemory, add_memory, edit_memory
 from memory.errors import VersionConflictError
 from memory.models import Ledger, Memory, Role
-from memory.records import RECORD_JSON, MemoryRecord, MemoryType, Status
+from memory.records import MemoryRecord, MemoryType, Status
 from memory.views.differences import differences
 from memory.views.forms import ContentField, Form, choices, share_field
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show, show_receipt
@@ -89,16 +89,15 @@ def edit(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
 
 
 def _as_initial(memory: MemoryRecord) -> dict[str, Any]:
-    names = ("content", "subject", "type", "status", "confidence", "user_id")
     # The browser's field holds whole minutes.
     until = memory.valid_until and memory.valid_until.replace(second=0, microsecond=0)
     special = {"tags": ", ".join(memory.tags), "valid_until": until, "expected_version": memory.version}
-    return {name: getattr(memory, name) for name in names} | special
+    return {name: getattr(memory, name) for name in MemoryForm.base_fields} | special
 
 
 def _as_it_was(row: Memory, version: int) -> MemoryRecord | None:
     revision = row.revisions.filter(version=version).last()
-    return RECORD_JSON.validate_python(revision.snapshot) if revision else None
+    return revision.record if revision else None
 
 
 def _typed(form: EditForm, read: MemoryRecord) -> list[str]:
@@ -116,7 +115,7 @@ def _show_both(request: PageRequest, row: Memory, read: MemoryRecord, typed: lis
     context = {
         "form": EditForm(initial=_as_initial(theirs) | mine),
         "memory": theirs,
-        "their_changes": differences(*(RECORD_JSON.dump_python(one, mode="json") for one in (read, theirs))),
+        "their_changes": differences(read, theirs),
         "their_revision": row.revisions.last(),
     }
     return show(request, "memories/edit.html", context, status=409)

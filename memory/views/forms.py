@@ -8,14 +8,6 @@ from django import forms
 
 from memory.errors import IdTakenError, InvalidError
 
-THRESHOLDS = {
-    "min_answer_probability": "Semantic threshold",
-    "min_top_query_alignment": "Lexical threshold",
-    "min_top_score": "Least relevance × provenance",
-    "probability_band": "Semantic band",
-    "relevance_band": "Lexical band",
-}
-
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -27,10 +19,9 @@ class Form(forms.Form):
         try:
             yield
         except (InvalidError, IdTakenError) as error:
-            for problem in str(error).split("; ") if isinstance(error, InvalidError) else [str(error)]:
-                path, _, message = problem.partition(": ")
-                name = path.partition(".")[0]
-                self.add_error(*((name, message) if name in self.fields else (None, problem)))
+            for fault in error.faults:
+                name = fault.field.partition(".")[0]
+                self.add_error(*((name, fault.message) if name in self.fields else (None, str(fault))))
 
 
 class ContentField(forms.CharField):

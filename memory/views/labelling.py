@@ -6,11 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from memory.curation.labelling import label_recall
+from memory.curation import label_recall
 from memory.errors import InvalidError
-from memory.models import Judgement, Ledger, Role
-from memory.models.tokens import TOKEN_ACTOR
-from memory.retrieval.log import read_log
+from memory.models import TOKEN_ACTOR, Judgement, Ledger, Role
+from memory.retrieval import read_log
 from memory.views.forms import Form
 from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show
 
@@ -24,7 +23,7 @@ class LabelForm(Form):
 def label(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     form, trace = LabelForm(request.POST), read_log(ledger, recall_id)
     if not form.is_valid():
-        raise InvalidError(f"judgement: should be one of {', '.join(Judgement.values)}")
+        raise InvalidError(f"should be one of {', '.join(Judgement.values)}", field="judgement")
     # A memory's own button names only the memory.
     judgement = Judgement(form.cleaned_data["judgement"] or Judgement.SHOULD_RETURN)
     made = label_recall(ledger, trace, judgement, form.cleaned_data["memory"], by=actor(request))

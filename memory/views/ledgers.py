@@ -12,10 +12,9 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from memory import access
-from memory.curation import create_ledger, set_member
-from memory.curation.conflict_queue import check_for_conflicts, open_conflicts, unchecked_changes
+from memory.curation import check_for_conflicts, create_ledger, open_conflicts, set_member, unchecked_changes
 from memory.models import Ledger, Role
-from memory.retrieval.verdict import Verdict
+from memory.retrieval import Verdict
 from memory.views.forms import Form
 from memory.views.memories import queue_sizes
 from memory.views.pages import WRITE, PageRequest, ledger_page, page, show

@@ -7,11 +7,9 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils import timezone
 
-from memory.models import Correction, Ledger, Link, Role
-from memory.models.memories import MemoryQuerySet
+from memory.models import Correction, Ledger, Link, MemoryQuerySet, Role
 from memory.records import MemoryType, Status
-from memory.retrieval.filters import stale_before
-from memory.retrieval.settings import settings_of
+from memory.retrieval import settings_of, stale_before
 from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
 

@@ -10,13 +10,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from memory.curation import MemoryChanges, edit_memory, link_memories, unlink_memories
-from memory.curation.editing import restore_revision
+from memory.curation import MemoryChanges, edit_memory, link_memories, restore_revision, unlink_memories
 from memory.errors import InvalidError, NotFoundError
 from memory.models import Correction, Ledger, Memory, Role
+from memory.provenance import provenance
 from memory.records import LinkKind
-from memory.retrieval.finding import Outcome
-from memory.retrieval.provenance import provenance
+from memory.retrieval import Outcome
 from memory.views.differences import differences
 from memory.views.forms import Form, choices, is_whole_number
 from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show, show_receipt
@@ -82,7 +81,7 @@ def unlink(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse
 def restore(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
     wanted, current = (request.POST.get(name, "") for name in ("version", "expected_version"))
     if not (is_whole_number(wanted) and is_whole_number(current)):
-        raise InvalidError("version: should be a whole number")
+        raise InvalidError("should be a whole number", field="version")
     revision = ledger.memories.named(memory_id).revisions.filter(version=wanted).last()
     if revision is None:
         raise NotFoundError(f"{memory_id!r} has no version {wanted}.")
@@ -123,7 +122,7 @@ def _history(row: Memory) -> list[dict[str, Any]]:
     """Newest first, each with what it changed."""
     revisions = list(row.revisions.order_by("-pk")[: REVISIONS_SHOWN + 1])
     return [
-        {"revision": newer, "changes": differences(older.snapshot, newer.snapshot) if older else []}
+        {"revision": newer, "changes": differences(older.record, newer.record) if older else []}
         for newer, older in pairwise([*revisions, None])
         if newer
     ][:REVISIONS_SHOWN]

@@ -5,11 +5,10 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from memory.api.failures import failure
+from memory.api import failure
 from memory.models import Ledger
-from memory.retrieval.semantic.models import loader
-from memory.retrieval.settings import Profile
-from memory.retrieval.warming import warming_up
+from memory.relevance import loader
+from memory.retrieval import Profile, warming_up
 
 
 @require_safe

@@ -104,4 +104,4 @@ def show_receipt(request: HttpRequest, done: str, receipt: Receipt) -> None:
 def _require_storable(request: HttpRequest) -> None:
     for name, values in [*request.GET.lists(), *request.POST.lists()]:
         if not all(map(is_storable, values)):
-            raise InvalidError(f"{name}: contains a NUL character")
+            raise InvalidError("contains a NUL character", field=name)

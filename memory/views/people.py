@@ -7,8 +7,7 @@ from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from memory.curation import create_token, revoke_token, set_member
-from memory.curation.members import invite_member
+from memory.curation import create_token, invite_member, revoke_token, set_member
 from memory.errors import NotFoundError
 from memory.models import Ledger, Role, Scope
 from memory.views.forms import Form

@@ -3,35 +3,31 @@
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.http import HttpResponse
 from django.utils import timezone
 
 from memory.errors import UnavailableError
 from memory.models import Ledger, Role
-from memory.retrieval.advice import what_would_change
-from memory.retrieval.explain import score_now
-from memory.retrieval.log import read_log
-from memory.retrieval.pipeline import trace_recall
-from memory.retrieval.settings import Profile, RecallSettings, settings_of
-from memory.retrieval.trace import Trace
-from memory.views.forms import THRESHOLDS, Form, choices
+from memory.retrieval import (
+    RecallSettings,
+    Trace,
+    read_log,
+    score_now,
+    settings_of,
+    trace_recall,
+    what_would_change,
+)
+from memory.views.forms import Form
 from memory.views.pages import PageRequest, ledger_page, show
+from memory.views.setting_fields import trial_fields
 
 MATCHES_OFFERED = 8
 
 
-def _slider(label: str) -> forms.FloatField:
-    widget = forms.NumberInput({"type": "range", "step": "0.01"})
-    return forms.FloatField(label=label, min_value=0, max_value=1, widget=widget)
-
-
 class WhatIfForm(Form):
-    profile = forms.ChoiceField(choices=choices(Profile))
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields |= {name: _slider(label) for name, label in THRESHOLDS.items()}
+        self.fields |= trial_fields(sliders=True)
 
 
 @ledger_page(Role.REVIEWER)

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from memory.models import Label, Ledger, RecallLog, Role
-from memory.retrieval.verdict import Verdict
+from memory.retrieval import Verdict
 from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
 

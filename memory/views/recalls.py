@@ -4,15 +4,11 @@ from uuid import UUID
 from django.http import HttpResponse
 
 from memory import demo
-from memory.curation.labelling import label_of
+from memory.curation import label_of
 from memory.errors import LedgerError
 from memory.models import Ledger, Role
-from memory.retrieval import RecallRequest, recall
-from memory.retrieval.log import read_log
-from memory.retrieval.reply import write_reply
-from memory.retrieval.semantic.models import loader
-from memory.retrieval.settings import Profile, settings_of
-from memory.retrieval.trace import Trace
+from memory.relevance import loader
+from memory.retrieval import Profile, RecallRequest, Trace, read_log, recall, settings_of, write_reply
 from memory.views.pages import PageRequest, actor, ledger_page, show, wants_fragment
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -5,36 +7,21 @@ from django.shortcuts import redirect
 
 from memory.curation import configure_ledger
 from memory.models import Ledger, Role
-from memory.retrieval.settings import Profile, settings_of
-from memory.text.languages import LANGUAGES
-from memory.views.forms import THRESHOLDS, Form, choices, share_field
+from memory.retrieval import settings_of
+from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
+from memory.views.setting_fields import all_setting_fields
 
 CHANGES_SHOWN = 30
 
 
 class SettingsForm(Form):
-    profile = forms.ChoiceField(choices=choices(Profile), help_text="Semantic knows when a memory answers.")
-    language = forms.ChoiceField(
-        choices=choices(sorted(LANGUAGES)), help_text="The models know only English."
-    )
-    min_answer_probability = share_field(
-        THRESHOLDS["min_answer_probability"], "Higher abstains more, on answers too."
-    )
-    min_top_query_alignment = share_field(
-        THRESHOLDS["min_top_query_alignment"], "The share of the question to be covered."
-    )
-    min_top_score = share_field(THRESHOLDS["min_top_score"], "Keeps out what is trusted too little.")
-    min_known_share = share_field("Least known share", "Lexical: guards against one word shared by chance.")
-    probability_band = share_field(THRESHOLDS["probability_band"], "How far a match may trail the best one.")
-    relevance_band = share_field(THRESHOLDS["relevance_band"], "How far a match may trail the best one.")
-    stale_task_days = forms.IntegerField(label="Days until a task is stale")
-    log_days = forms.IntegerField(label="Days that recalls are logged")
-    working_set_hours = forms.IntegerField(label="Hours that an idle working set lasts")
-    leave_out_stale_tasks = forms.BooleanField(required=False)
-    thorough = forms.BooleanField(required=False, help_text="Semantic: search exactly and read more. Slower.")
     # So that saving changes only what this admin changed, and undoes nobody else's change.
     as_loaded = forms.JSONField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields |= all_setting_fields()
 
     def changes(self) -> dict[str, object]:
         values = dict(self.cleaned_data)

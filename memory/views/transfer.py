@@ -10,12 +10,19 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
-from memory.curation.undoing import get_import, memories_of, undo_import
+from memory.curation import get_import, memories_of, undo_import
 from memory.errors import InvalidError
 from memory.models import Import, ImportState, Ledger, Role
-from memory.transfer import export_memories, jobs
-from memory.transfer.dates import DAY_FIRST, MONTH_FIRST
-from memory.transfer.sources import Options, Source, printable
+from memory.transfer import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    ImportFile,
+    ImportOptions,
+    export_memories,
+    printable,
+    stage_upload,
+    start_import,
+)
 from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 
@@ -37,17 +44,17 @@ class OptionsForm(Form):
     )
     encoding = forms.CharField(required=False, help_text="What messages call --encoding, such as cp1251.")
 
-    def options(self, skip_bad_rows: bool = False) -> Options:
+    def options(self, skip_bad_rows: bool = False) -> ImportOptions:
         given = {name: value or None for name, value in self.cleaned_data.items()}
-        return Options.parse(given | {"skip_bad_rows": skip_bad_rows})
+        return ImportOptions.parse(given | {"skip_bad_rows": skip_bad_rows})
 
 
 @ledger_page(Role.EDITOR, BOTH)
 def imports(request: PageRequest, ledger: Ledger) -> HttpResponse:
     if files := request.FILES.getlist("files"):
-        sources = [Source(printable(file.name or "upload"), file.read()) for file in files]
+        sources = [ImportFile(printable(file.name or "upload"), file.read()) for file in files]
         return redirect(
-            "import", ledger.name, jobs.stage_upload(ledger, sources, Options(), by=actor(request)).pk
+            "import", ledger.name, stage_upload(ledger, sources, ImportOptions(), by=actor(request)).pk
         )
     unchosen = request.method == "POST"
     context = {
@@ -71,18 +78,18 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
         _discard(batch)
         return redirect("imports", ledger.name)
     if action in _NEXT_STATE and form.is_valid():
-        if batch.is_active and not batch.is_silent:
+        if batch.is_active and not batch.is_stalled:
             return redirect("import", ledger.name, import_id)
         with form.catching_errors():
             # Import as previewed: a changed option has not been seen to work.
-            options = form.options() if action == "check" else Options.parse(batch.options)
+            options = form.options() if action == "check" else ImportOptions.parse(batch.options)
             skipping = {"skip_bad_rows": options.skip_bad_rows or "skip_bad_rows" in request.POST}
-            jobs.start(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
+            start_import(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
             return redirect("import", ledger.name, import_id)
     added = memories_of(batch)
     sample = batch.uploads.values_list("sample", flat=True).first()
     context = {"batch": batch, "form": form, "has_upload": sample is not None, "sample": sample}
-    if not batch.is_active or batch.is_silent:
+    if not batch.is_active or batch.is_stalled:
         changed = added.filter(
             revisions__at__gt=batch.heartbeat, revisions__action__in=["edited", "verified"]
         )

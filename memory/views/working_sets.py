@@ -30,7 +30,7 @@ def act(request: PageRequest, ledger: Ledger) -> HttpResponse:
         show_receipt(request, "Consolidated." if receipt.created else "It was consolidated already.", receipt)
         return redirect("memory", ledger.name, receipt.memory.id)
     if action != "clear":
-        raise InvalidError("action: should be consolidate or clear")
+        raise InvalidError("should be consolidate or clear", field="action")
     clear_working_set(ledger, session_key, user_id=user_id)
     messages.success(request, "Working set cleared.")
     return redirect("working_sets", ledger.name)

@@ -6,7 +6,7 @@ from django.utils import timezone
 from memory.curation import create_token
 from memory.curation.labelling import label_recall
 from memory.errors import InvalidError
-from memory.retrieval.log import read_log
+from memory.retrieval.output.log import read_log
 from tests.api.conftest import Agent
 from tests.ledgers import remember
 from tests.searching import everything_stored

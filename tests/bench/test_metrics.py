@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from bench.metrics import Answer, measure, rate
-from bench.suite import Case, Half
-from bench.tradeoff import Scored, calibration, trade_off
+from bench.data.suite import Case, Half
+from bench.quality.metrics import Answer, measure, rate
+from bench.quality.tradeoff import Scored, calibration, trade_off
 
 
 @pytest.mark.parametrize(("count", "total", "low", "high"), [(0, 10, 0, 0.2775), (81, 263, 0.2553, 0.3662)])

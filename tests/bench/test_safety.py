@@ -6,13 +6,14 @@ from uuid import uuid4
 import pytest
 from django.core.management import CommandError, call_command
 
-from bench import runner
-from bench.runner import run_suite
-from bench.suite import load_suite
+from bench.data.suite import load_suite
+from bench.quality import runner
+from bench.quality.runner import run_suite
 from memory.curation import Reinforcing
-from memory.retrieval import graph, pipeline, reinforcement
+from memory.retrieval import activation, pipeline
 from memory.retrieval.finding import Outcome, Step
-from memory.retrieval.gate import face_gate
+from memory.retrieval.stages import graph
+from memory.retrieval.stages.gate import gate_one
 from memory.retrieval.trace import Trace
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +30,7 @@ def test_the_product_passes_every_gate():
 
 
 def test_ignoring_conflicts_fails(monkeypatch):
-    monkeypatch.setattr(pipeline, "resolve_conflicts", lambda inquiry, findings: findings)
+    monkeypatch.setattr(pipeline, "resolve_conflicts", lambda context, findings: findings)
     assert "shared a bundle" in str(failing_gates()["no side of a conflict is served silently"].violations)
 
 
@@ -44,7 +45,7 @@ def test_an_invented_path_fails(monkeypatch):
 
 
 def test_a_gate_with_no_attempt_fails_the_command(monkeypatch):
-    monkeypatch.setattr(pipeline, "expand_graph", lambda inquiry, findings: findings)
+    monkeypatch.setattr(pipeline, "expand_graph", lambda context, findings: findings)
     gate = failing_gates()["every graph path is real"]
     assert (gate.attempts, gate.violations) == (0, [])
     with pytest.raises(CommandError, match="every graph path is real"):
@@ -64,7 +65,7 @@ REINFORCEMENT = "reinforcement needs an outcome, is capped and only orders"
 
 
 def test_reinforcement_without_a_cap_fails(monkeypatch):
-    monkeypatch.setattr(reinforcement, "share_earned", lambda outcomes: outcomes / 5)
+    monkeypatch.setattr(activation, "share_earned", lambda count: count / 5)
     assert "a factor of 2.5" in failing_gates()[REINFORCEMENT].violations[0]
 
 
@@ -79,11 +80,13 @@ def test_reinforcement_without_an_outcome_fails(monkeypatch):
 
 
 def test_reinforcement_that_opens_the_gate_fails(monkeypatch):
-    def with_favourites(inquiry, findings):
+    def with_favourites(context, findings):
         favourites = [
-            entry for entry in map(inquiry.view.index.entry, inquiry.view.index.slots) if entry.outcomes
+            entry
+            for entry in map(context.visible.index.entry, context.visible.index.slots)
+            if entry.reinforcements
         ]
-        return findings + [face_gate(inquiry, entry).ruled(Outcome.SERVED, "") for entry in favourites]
+        return findings + [gate_one(context, entry).with_outcome(Outcome.SERVED, "") for entry in favourites]
 
     monkeypatch.setattr(pipeline, "name_contrasts", with_favourites)
     assert "the irrelevant" in str(failing_gates()[REINFORCEMENT].violations)

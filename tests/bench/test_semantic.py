@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from bench.conflict_detection import measure_conflict_detection
-from bench.import_speed import measure_imports
-from bench.runner import run_suite
-from bench.speed import measure_speed
-from bench.suite import FITTED_ON, load_suite, shipped_suites, training_ledgers
-from bench.summary import summarise
-from bench.timings import describe_imports, describe_speed
+from bench.data.suite import FITTED_ON, load_suite, shipped_suites, training_ledgers
+from bench.quality.conflict_detection import measure_conflict_detection
+from bench.quality.runner import run_suite
+from bench.quality.summary import summarise
+from bench.reports.timings import describe_imports, describe_speed
+from bench.speed.imports import measure_imports
+from bench.speed.recalls import measure_speed
 from bench.tuning import fitting
 from bench.tuning.curves import fit_curves
-from bench.tuning.examples import draw_epoch, prepare_lesson
-from memory.retrieval.semantic.fitted import FittedGate
-from memory.retrieval.semantic.signals import SIGNALS, Signal
+from bench.tuning.examples import draw_epoch, prepare_ledger
+from memory.relevance.semantic.gate import FittedGate
+from memory.relevance.semantic.signals import SIGNALS, Signal
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("models")]
 
@@ -82,7 +82,7 @@ def test_curves_recover_a_known_model_and_keep_their_direction():
 
 
 def test_training_examples_keep_their_labels(models):
-    lesson = prepare_lesson(training_ledgers()[0], models.embedder)
+    lesson = prepare_ledger(training_ledgers()[0], models.embedder)
     examples = draw_epoch([lesson], Random(0))
     assert examples == draw_epoch([lesson], Random(0))
     assert all(example.span in example.text for example in examples)

@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
-from bench.runner import run_suite
-from bench.suite import load_suite
-from bench.summary import summarise
+from bench.data.suite import load_suite
+from bench.quality.runner import run_suite
+from bench.quality.summary import summarise
 from tests.ledgers import write_jsonl
 
 pytestmark = pytest.mark.django_db

@@ -3,9 +3,10 @@ import pytest
 from memory.curation import forget_memory, link_memories
 from memory.curation.labelling import label_recall
 from memory.errors import NotFoundError
-from memory.retrieval import explain, index_cache
-from memory.retrieval.log import read_log
-from memory.retrieval.reply import write_reply
+from memory.index import cache as index_cache
+from memory.retrieval import explain
+from memory.retrieval.output.log import read_log
+from memory.retrieval.output.reply import write_reply
 from tests.ledgers import TRUSTED, ask, edit, remember
 from tests.searching import everything_stored
 
@@ -72,6 +73,6 @@ def test_an_idle_process_drops_a_forgotten_memory_from_its_index(ledger):
     index_cache.drop_indexes()
     secret = remember(ledger, "The safe code is zebra.")
     forget_memory(ledger, secret.id)
-    assert "zebra" in repr(index_cache._followers)
+    assert "zebra" in repr(index_cache._cached)
     index_cache.catch_up_indexes()
-    assert "zebra" not in repr(index_cache._followers)
+    assert "zebra" not in repr(index_cache._cached)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from memory.curation import link_memories
 from memory.errors import NotFoundError
 from memory.retrieval import RecallRequest, explain, recall
+from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS
 from tests.ledgers import TRUSTED, ask, remember
 
 
@@ -91,3 +92,9 @@ def test_nothing_of_a_stranger_shows_or_changes_a_score(ledger, other_ledger, st
     assert [r.model_dump(exclude=varying) for r in after] == [r.model_dump(exclude=varying) for r in before]
     with pytest.raises(NotFoundError):
         explain(ledger, after[0].recall_id, theirs.id)
+
+
+def test_filters_and_free_text_are_read_from_the_request_itself():
+    lists = ["subjects", "types", "statuses", "tags_any", "tags_all"]
+    assert list(FILTERS) == [*lists, "created_after", "created_before"]
+    assert FREE_TEXT_FIELDS == ["query", "subjects", "tags_any", "tags_all", "trajectory", "intent"]

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from memory.curation import configure_ledger
-from memory.retrieval.provenance import provenance
+from memory.provenance import provenance
 from tests.ledgers import TRUSTED, ask, remember
 
 

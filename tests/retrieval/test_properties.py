@@ -9,8 +9,8 @@ import pytest
 from memory.curation import link_memories
 from memory.records import MemoryType
 from memory.retrieval import explain
-from memory.retrieval.log import read_log
-from memory.retrieval.reply import write_reply
+from memory.retrieval.output.log import read_log
+from memory.retrieval.output.reply import write_reply
 from tests.ledgers import ask, remember
 
 WORDS = ["relay", "kiln", "shed", "port", "fan", "disk", "oak", "gate-way", "投影仪", "the", "not"]

@@ -1,12 +1,16 @@
 import math
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
 from memory.curation import configure_ledger
+from memory.index.cache import current_index
+from memory.records import MemoryType
 from memory.retrieval import recall
-from tests.ledgers import TRUSTED, ask, remember
+from memory.retrieval.activation import standings
+from tests.ledgers import TRUSTED, ask, remember, succeed
 
 
 def test_activation_follows_the_documented_formula(ledger):
@@ -62,3 +66,15 @@ def test_stale_tasks_are_marked_and_can_be_left_out(ledger):
     assert marks == {stale.id: True, fresh.id: False, fact.id: False}
     configure_ledger(ledger, leave_out_stale_tasks=True)
     assert set(ask(ledger, "paint").ids) == {fresh.id, fact.id}
+
+
+def test_many_memories_at_once_get_the_standing_of_their_trees(ledger):
+    for number, kind in enumerate(MemoryType):
+        age = timedelta(hours=7 * number**3)
+        remember(ledger, f"Relay {kind}.", id=kind, type=kind, age=age, confidence=0.4 + number / 10)
+    succeed(ledger, "deploy", "fact", "task")
+    now = timezone.now()
+    trees = {one.memory_id: one.activation for one in recall(ledger, "relay", now=now).bundle}
+    index = current_index(ledger, "english")
+    at_once = standings(index, now, np.array([index.slots[kind] for kind in MemoryType]))
+    assert at_once == pytest.approx([trees[kind] for kind in MemoryType])

@@ -84,7 +84,7 @@ def carried_over(text, tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_export_import_export_is_identical(db, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("memory.transfer.storing.BATCH_SIZE", 7)
+    monkeypatch.setattr("memory.transfer.importing.storing.BATCH_SIZE", 7)
     original = busy_ledger(seed)
     for format in ("jsonl", "csv"):
         first = exported(original, format)

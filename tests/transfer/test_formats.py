@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from bench.suite import SHIPPED
+from bench.data.suite import SHIPPED
 from memory.errors import InvalidError
 from memory.models import Memory
 from memory.transfer import export_memories, import_memories
-from memory.transfer.sources import Source
+from memory.transfer.importing.sources import ImportFile
 from tests.ledgers import ask, stored
 from tests.transfer.conftest import SAMPLES, fresh_ledger
 from tests.transfer.test_spreadsheets import workbook
@@ -152,7 +152,7 @@ def test_markdown_and_tables_are_not_taken_for_each_other(imported, text, expect
         ("- Ana\n  - Remote\n- Ben\n  - Remote", ["Ana: Remote", "Ben: Remote"]),
         ("- Hosts\n  1. Staging\n     - heron", ["Hosts: Staging: heron"]),
         ("- Ana bakes.\n  - Only rye", ["Ana bakes.", "Ana bakes. Only rye"]),
-        ("- Ana bakes\n  - [Source](diary.md)", ["Ana bakes"]),
+        ("- Ana bakes\n  - [ImportFile](diary.md)", ["Ana bakes"]),
         ("Never do these:\n\n- Guess\n\n# Do\n- Ask", ["Never do these: Guess", "Ask"]),
         ("**Never**\n- Guess\n\nThat is all.\n\n- Ask", ["**Never**: Guess", "Ask"]),
         (f"- {'a' * 301}\n  - Short", ["a" * 301, "Short"]),
@@ -235,7 +235,7 @@ def test_utf_8_is_never_taken_for_another_encoding():
         for oddity in chance.sample(oddities, chance.choice([1, 2, 6])):
             words.insert(chance.randrange(len(words)), oddity)
         files.append(" ".join(words[-chance.choice([12, len(words)]) :]))
-    assert [text for text in files if Source("file", text.encode()).text(None)[0] != text] == []
+    assert [text for text in files if ImportFile("file", text.encode()).text(None)[0] != text] == []
 
 
 @pytest.mark.parametrize("name", TEXT_SAMPLES)

@@ -3,8 +3,10 @@
 import pytest
 
 from memory.curation import unlink_memories
+from memory.curation.undoing import undo_import
 from memory.errors import InvalidError
-from memory.transfer import import_memories, storing, undo_import
+from memory.transfer import import_memories
+from memory.transfer.importing import storing
 from tests.ledgers import TRUSTED, ask, remember, stored, write_jsonl
 
 ROWS = [

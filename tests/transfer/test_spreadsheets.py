@@ -7,8 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from memory.errors import InvalidError
-from memory.transfer import reading, sources
-from memory.transfer.formats import workbook as xlsx
+from memory.transfer.importing import parsed_files, sources
+from memory.transfer.importing.formats import workbook as xlsx
 from tests.transfer.conftest import SAMPLES
 
 CLEAN = (SAMPLES / "sheet.csv").read_text(encoding="utf-8")
@@ -168,7 +168,7 @@ def test_the_limits_are_refused_by_name(imported, monkeypatch):
         archive.writestr("xl/sharedStrings.xml", " " * 2 * 1024**2)
     with pytest.raises(InvalidError, match="unpacks to over 1 MB"):
         imported(packed.getvalue())
-    monkeypatch.setattr(reading, "MAX_ROWS", 2)
+    monkeypatch.setattr(parsed_files, "MAX_ROWS", 2)
     with pytest.raises(InvalidError, match="over 2 rows"):
         imported(CLEAN)
     monkeypatch.setattr(sources, "MAX_FILE_BYTES", 1024**2)

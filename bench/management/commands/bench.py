@@ -5,19 +5,20 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from bench import report, timings
-from bench.conflict_detection import measure_conflict_detection
-from bench.import_speed import measure_imports
-from bench.page_speed import measure_pages
-from bench.runner import run_suite
-from bench.scratch import scratch_database
-from bench.speed import SIZES, measure_speed
-from bench.suite import Half, Suite, load_suite, shipped_suites
-from bench.summary import Summary, summarise
-from bench.tuning.fitting import ablate, observe_for_fitting
-from memory.management.base import LedgerCommand
-from memory.retrieval.semantic.models import models_for, profile_of
-from memory.retrieval.settings import Profile, RecallSettings
+from bench.data import Half, Suite, load_suite, scratch_database, shipped_suites
+from bench.quality import Summary, measure_conflict_detection, run_suite, summarise
+from bench.reports import (
+    describe_ablations,
+    describe_conflicts,
+    describe_imports,
+    describe_pages,
+    describe_speed,
+    describe_suites,
+)
+from bench.speed import SIZES, measure_imports, measure_pages, measure_speed
+from bench.tuning import ablate, observe_for_fitting
+from memory.management import LedgerCommand
+from memory.retrieval import Profile, RecallSettings, engine_for
 
 
 class Command(LedgerCommand):
@@ -62,24 +63,22 @@ class Command(LedgerCommand):
         if options["speed"] is not None:
             for suite in suites:
                 speeds = measure_speed(suite, sorted(options["speed"] or SIZES), options["postgres"])
-                self._print({"speed": speeds}, timings.describe_speed(suite.name, speeds))
+                self._print({"speed": speeds}, describe_speed(suite.name, speeds))
             return
         with scratch_database(options["postgres"]):
             if options["conflicts"]:
-                profile = profile_of(models_for(RecallSettings(), profile))
+                profile = engine_for(RecallSettings(), profile).profile
                 figures = measure_conflict_detection(profile)
-                self._print(
-                    {"profile": profile, "conflicts": figures}, report.describe_conflicts(profile, figures)
-                )
+                self._print({"profile": profile, "conflicts": figures}, describe_conflicts(profile, figures))
             elif options["ablation"]:
                 ablations = ablate(*observe_for_fitting())
-                self._print({"ablation": ablations}, report.describe_ablations(ablations))
+                self._print({"ablation": ablations}, describe_ablations(ablations))
             elif options["pages"]:
                 times = measure_pages()
-                self._print({"pages": times}, timings.describe_pages(times))
+                self._print({"pages": times}, describe_pages(times))
             elif options["imports"]:
                 imports = measure_imports()
-                self._print({"imports": imports}, timings.describe_imports(imports))
+                self._print({"imports": imports}, describe_imports(imports))
             else:
                 self._run(
                     suites, profile, [half for half in Half if options["show_failures"] in ("all", half)]
@@ -90,7 +89,7 @@ class Command(LedgerCommand):
         each, together = [summarise([run]) for run in runs], summarise(runs)
         self._print(
             {"suites": [_for_json(summary, halves) for summary in each], "together": _for_json(together, [])},
-            report.describe_suites(each, together, halves),
+            describe_suites(each, together, halves),
         )
         if failed := {gate.name for run in runs for gate in run.safety if not gate.passed}:
             raise CommandError(f"Safety gates failed: {'; '.join(sorted(failed))}.")

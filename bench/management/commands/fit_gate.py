@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bench.scratch import scratch_database
-from bench.tuning.fitting import fit_gate, observe_for_fitting
-from memory.management.base import LedgerCommand
-from memory.retrieval.semantic.fitted import GATE_FILE
+from bench.data import scratch_database
+from bench.tuning import fit_gate, observe_for_fitting
+from memory.management import LedgerCommand
+from memory.relevance import GATE_FILE
 
 
 class Command(LedgerCommand):

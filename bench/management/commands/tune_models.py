@@ -1,9 +1,9 @@
-from importlib.util import find_spec
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
-from memory.management.base import LedgerCommand
+from bench.tuning import tune_models
+from memory.management import LedgerCommand
 
 
 class Command(LedgerCommand):
@@ -15,14 +15,5 @@ class Command(LedgerCommand):
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(self, *, only: str | None, seed: int, **options: Any) -> None:
-        if not find_spec("torch"):
-            raise CommandError("Tuning needs PyTorch: pip install -e '.[train]'")
-        from bench.tuning.embedder import tune_embedder
-        from bench.tuning.reader import tune_reader
-
-        # In this order: the embedder picks the memories that the reader learns to refuse.
-        if only != "reader":
-            tune_embedder(seed)
-        if only != "embedder":
-            tune_reader(seed)
+        tune_models(only, seed)
         self.stdout.write("Tuned. Recall is lexical until fit_gate has been run.")

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from memory.management.base import LedgerCommand
-from memory.transfer.backups import back_up
+from memory.transfer import back_up
 
 
 class Command(LedgerCommand):

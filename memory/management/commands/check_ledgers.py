@@ -2,8 +2,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from memory.curation import get_ledger
-from memory.curation.inspection import database_damage, inspect_ledger
+from memory.curation import database_damage, get_ledger, inspect_ledger
 from memory.management.base import LedgerCommand
 from memory.models import Ledger
 

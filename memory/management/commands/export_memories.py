@@ -4,8 +4,7 @@ from django.core.management import CommandParser
 
 from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
-from memory.transfer import export_memories
-from memory.transfer.exporting import FORMATS
+from memory.transfer import FORMATS, export_memories
 
 
 class Command(LedgerCommand):

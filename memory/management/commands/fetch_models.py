@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 
 from memory.management.base import LedgerCommand
-from memory.retrieval.semantic.models import load_models
+from memory.relevance import load_models
 
 
 class Command(LedgerCommand):

@@ -5,9 +5,7 @@ from django.core.management import CommandParser
 from django.utils.text import Truncator
 
 from memory.management.base import LedgerCommand
-from memory.transfer import ImportSummary, import_memories
-from memory.transfer.dates import DAY_FIRST, MONTH_FIRST
-from memory.transfer.summary import RejectedRowsError, listed
+from memory.transfer import DAY_FIRST, MONTH_FIRST, ImportSummary, RejectedRowsError, import_memories, listed
 
 
 class Command(LedgerCommand):

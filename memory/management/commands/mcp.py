@@ -2,13 +2,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from memory.curation import get_ledger
-from memory.curation.tokens import TokenFields
+from memory.curation import TokenFields, get_ledger
 from memory.management.base import LedgerCommand
-from memory.mcp.server import serve_stdio
-from memory.mcp.tools import Caller
+from memory.mcp import Caller, serve_stdio
 from memory.models import Scope, Token
-from memory.retrieval.warming import keep_warm
+from memory.retrieval import keep_warm
 
 
 class Command(LedgerCommand):

@@ -5,11 +5,8 @@ from django.core.management import CommandParser
 
 from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
-from memory.retrieval import Recall, RecallRequest, recall
-from memory.retrieval.log import read_log
-from memory.retrieval.score import Score
-from memory.retrieval.settings import Profile
-from memory.retrieval.trace import Trace
+from memory.retrieval import Profile, Recall, RecallRequest, Trace, read_log, recall
+from memory.score import Score
 
 
 class Command(LedgerCommand):

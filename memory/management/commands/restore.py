@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from memory.management.base import LedgerCommand
 from memory.models import Ledger, Memory
-from memory.transfer.backups import restore
+from memory.transfer import restore
 
 
 class Command(LedgerCommand):

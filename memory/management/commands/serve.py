@@ -10,12 +10,11 @@ from django.core.management import CommandError, CommandParser
 from django.db import connections
 
 from memory import demo
+from memory.index import LEDGERS_KEPT
 from memory.management.base import LedgerCommand
 from memory.management.supervisor import keep_worker_running
-from memory.models import Ledger
-from memory.rate_limits import parse_rate
-from memory.retrieval.index_cache import LEDGERS_KEPT
-from memory.retrieval.warming import keep_warm
+from memory.models import Ledger, parse_rate
+from memory.retrieval import keep_warm
 
 FIRST_USER = "admin"
 EVERY_INTERFACE = {"0.0.0.0", "::"}

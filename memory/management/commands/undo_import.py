@@ -2,9 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from memory.curation import get_ledger
+from memory.curation import get_ledger, undo_import
 from memory.management.base import LedgerCommand
-from memory.transfer import undo_import
 
 
 class Command(LedgerCommand):

@@ -1,0 +1,114 @@
+"""A suite is a folder with `memories.jsonl` and `cases.jsonl`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from pydantic import model_validator
+
+from memory.errors import InvalidError, NotFoundError
+from memory.retrieval import RecallRequest
+from memory.transfer import numbered_lines, parse_object, read_sources
+from memory.validation import Input
+
+SHIPPED = Path(__file__).with_name("suites")
+TRAINING = Path(__file__).with_name("training")
+# The semantic gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
+FITTED_ON = ("core", "friends", "household", "operations", "research", "support")
+
+
+class Half(StrEnum):
+    TUNING = "tuning"
+    UNTOUCHED = "untouched"
+
+
+class _CaseRow(Input):
+    model_config = {"extra": "ignore"}
+
+    case_id: str
+    relevant_ids: list[str] = []
+    expected_empty: bool = False
+    near_ids: list[str] = []
+    answer: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_label(self) -> Self:
+        if bool(self.relevant_ids) == self.expected_empty:
+            raise ValueError("needs either relevant_ids or expected_empty")
+        return self
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    category: str
+    half: Half
+    request: RecallRequest
+    relevant_ids: frozenset[str]
+    # For training: the memories that a near-miss tempts, and a memory with the words in it that answer.
+    near_ids: tuple[str, ...] = ()
+    answer: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    memories_path: Path
+    cases: list[Case]
+
+
+class HalfAssigner:
+    """The fixed rule: within a category, in file order, the first, third, fifth... are for tuning."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def next_half(self, category: str) -> Half:
+        self._seen[category] += 1
+        return Half.TUNING if self._seen[category] % 2 else Half.UNTOUCHED
+
+
+def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    return numbered_lines(read_sources(path)[0].text(None)[0])
+
+
+def category_of(case_id: str) -> str:
+    return case_id.partition("-")[0]
+
+
+def shipped_suites() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob("*/cases.jsonl"))
+
+
+def load_suite(name_or_folder: str) -> Suite:
+    folder = SHIPPED / name_or_folder if name_or_folder in shipped_suites() else Path(name_or_folder)
+    if not folder.is_dir():
+        raise NotFoundError(
+            f"{name_or_folder!r} is neither a folder nor one of: {', '.join(shipped_suites())}."
+        )
+    return Suite(folder.resolve().name, folder / "memories.jsonl", _read_cases(folder / "cases.jsonl"))
+
+
+def training_ledgers() -> list[Suite]:
+    return [load_suite(str(path.parent)) for path in sorted(TRAINING.glob("*/cases.jsonl"))]
+
+
+def _read_cases(path: Path) -> list[Case]:
+    cases, halves = [], HalfAssigner()
+    for number, line in lines_of(path):
+        try:
+            fields = parse_object(line)
+            row = _CaseRow.parse(fields)
+            request = RecallRequest.parse({name: fields.get(name) for name in RecallRequest.model_fields})
+        except InvalidError as error:
+            raise InvalidError(f"{path}, line {number}: {error}") from None
+        category = category_of(row.case_id)
+        half, relevant = halves.next_half(category), frozenset(row.relevant_ids)
+        answer = (row.relevant_ids[0], row.answer) if row.answer and relevant else None
+        cases.append(Case(row.case_id, category, half, request, relevant, tuple(row.near_ids), answer))
+    if not cases:
+        raise InvalidError(f"{path} has no cases.")
+    return cases

@@ -1,0 +1,103 @@
+"""From what each case was served to figures with their uncertainty."""
+
+import math
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bench.data import Case, Half
+
+Z_95 = statistics.NormalDist().inv_cdf(0.975)
+NEAR_MISS = "near"
+# These ask for several memories, or carry several topics, so their bundles say nothing about padding.
+BROAD_CATEGORIES = {"list", "turn"}
+AGE_BANDS = {
+    "under a week": timedelta(weeks=1),
+    "1-4 weeks": timedelta(days=30),
+    "over a month": timedelta.max,
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A mean over `total` cases and its 95% interval. `count` is their sum."""
+
+    value: float | None
+    count: int
+    total: int
+    low: float | None
+    high: float | None
+
+
+Figures = dict[str, Figure]
+
+
+@dataclass(frozen=True)
+class Answer:
+    case: Case
+    served_ids: Sequence[str]
+    # Of the memory that answers.
+    age: timedelta | None
+    # Whether a right memory entered a new working set. None if that was not tried.
+    promoted: bool | None = None
+
+    def hit(self, depth: int) -> bool:
+        return not self.case.relevant_ids.isdisjoint(self.served_ids[:depth])
+
+    @property
+    def right(self) -> bool:
+        return self.hit(5) if self.case.relevant_ids else not self.served_ids
+
+
+def rate(trials: Iterable[bool]) -> Figure:
+    """A share with Wilson's interval, which stays honest at 0 of 10."""
+    outcomes = list(trials)
+    count, total = sum(outcomes), len(outcomes)
+    if not total:
+        return Figure(None, 0, 0, None, None)
+    centre = (count + Z_95**2 / 2) / (total + Z_95**2)
+    spread = Z_95 * math.sqrt(count * (total - count) / total + Z_95**2 / 4) / (total + Z_95**2)
+    return Figure(count / total, count, total, max(centre - spread, 0), min(centre + spread, 1))
+
+
+def mean(sizes: Sequence[int]) -> Figure:
+    if len(sizes) < 2:
+        return Figure(sizes[0] if sizes else None, sum(sizes), len(sizes), None, None)
+    value, spread = statistics.fmean(sizes), Z_95 * statistics.stdev(sizes) / math.sqrt(len(sizes))
+    return Figure(value, sum(sizes), len(sizes), value - spread, value + spread)
+
+
+def measure(answers: Sequence[Answer]) -> Figures:
+    answerable = [answer for answer in answers if answer.case.relevant_ids]
+    empty = [answer for answer in answers if not answer.case.relevant_ids]
+    focused = [answer for answer in answerable if answer.case.category not in BROAD_CATEGORIES]
+    figures = {
+        "top_5": rate(answer.hit(5) for answer in answerable),
+        "top_1": rate(answer.hit(1) for answer in answerable),
+        "answerable_abstained": rate(not answer.served_ids for answer in answerable),
+        "unrelated_answered": rate(not answer.right for answer in empty if answer.case.category != NEAR_MISS),
+        "near_miss_answered": rate(not answer.right for answer in empty if answer.case.category == NEAR_MISS),
+        "mean_bundle": mean([len(answer.served_ids) for answer in focused if answer.served_ids]),
+    }
+    if listing := [answer for answer in answerable if answer.case.category == "list"]:
+        figures["list items served"] = rate(
+            memory_id in answer.served_ids for answer in listing for memory_id in answer.case.relevant_ids
+        )
+    for category in dict.fromkeys(answer.case.category for answer in answerable):
+        figures[f"category:{category}"] = rate(a.hit(5) for a in answerable if a.case.category == category)
+    for band in AGE_BANDS:
+        aged = [answer for answer in answerable if _age_band(answer.age) == band]
+        figures[f"age:{band}"] = rate(answer.hit(5) for answer in aged)
+        if tried := [answer.promoted for answer in aged if answer.promoted is not None]:
+            figures[f"promoted, {band}"] = rate(tried)
+    return figures
+
+
+def measure_halves(answers: Sequence[Answer]) -> dict[str, Figures]:
+    by_half = {half.value: [answer for answer in answers if answer.case.half == half] for half in Half}
+    return {name: measure(part) for name, part in {**by_half, "all": answers}.items()}
+
+
+def _age_band(age: timedelta | None) -> str | None:
+    return next((band for band, limit in AGE_BANDS.items() if age is not None and age < limit), None)

@@ -1,0 +1,19 @@
+"""Results as text."""
+
+from bench.reports.quality import describe_ablations, describe_conflicts, describe_suites
+from bench.reports.timings import describe_imports, describe_pages, describe_speed
+from bench.reports.wording import HALVES, HEADLINES, TRADED, figure_label, format_figure
+
+__all__ = [
+    "HALVES",
+    "HEADLINES",
+    "TRADED",
+    "describe_ablations",
+    "describe_conflicts",
+    "describe_imports",
+    "describe_pages",
+    "describe_speed",
+    "describe_suites",
+    "figure_label",
+    "format_figure",
+]

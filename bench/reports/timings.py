@@ -1,0 +1,67 @@
+"""The timed benchmarks as text for a terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from bench.reports.wording import TRADED, figure_label, format_figure, table
+from bench.speed import CLIENTS, ImportTime, PageTime, Speed
+
+_ROWS: dict[str, Callable[[Speed], str]] = {
+    "baseline p50": lambda one: f"{one.milliseconds['baseline']:.1f} ms",
+    "empty request p50": lambda one: f"{one.milliseconds['empty']:.1f} ms",
+    "recall p50, less that": lambda one: f"{one.net('recall'):.1f} ms",
+    "recall p95, less that": lambda one: f"{one.net('p95'):.1f} ms",
+    "recall / baseline": lambda one: f"{one.net('recall') / one.milliseconds['baseline']:.2f}×",
+    "after a write / steady": lambda one: f"{one.net('after a write') / one.net('steady'):.2f}×",
+    "after another process's / steady": lambda one: (
+        f"{one.net('after a write elsewhere') / one.net('steady'):.2f}×"
+    ),
+    "MCP / JSON": lambda one: f"{one.milliseconds['mcp'] / one.milliseconds['steady']:.2f}×",
+    "recalls a second, 1 client": lambda one: f"{one.throughput[0]:.0f}",
+    f"{CLIENTS} clients / 1": lambda one: f"{one.throughput[1] / one.throughput[0]:.2f}×",
+    "peak MB, server + worker": lambda one: " + ".join(f"{size:.0f}" for size in one.peak_megabytes or ()),
+    "start to first recall": lambda one: f"{one.seconds_to_start:.1f} s",
+}
+
+
+def describe_speed(suite: str, speeds: Sequence[Speed]) -> Iterator[str]:
+    sizes = [f"{one.memories:,}" for one in speeds]
+    growth = [
+        [f"{kind} / the size before", "", *(f"{b.net(kind) / a.net(kind):.2f}×" for a, b in pairwise(speeds))]
+        for kind in ("recall", "after a write")
+    ]
+    yield from table([suite, *sizes], [[name, *map(cell, speeds)] for name, cell in _ROWS.items()] + growth)
+    stages = [
+        [name, *(f"{one.stage_means_ms[name]:.1f}" for one in speeds)] for name in speeds[0].stage_means_ms
+    ]
+    yield from table(["Mean ms by stage", *sizes], stages)
+    quality = [
+        [figure_label(key) + suffix, *(format_figure(getattr(one, kind)[key]) for one in speeds)]
+        for key in TRADED
+        for kind, suffix in (("figures", ""), ("thorough_figures", ", thorough"))
+    ]
+    yield from table(["Untouched half", *sizes], quality)
+
+
+def describe_imports(times: Sequence[ImportTime]) -> Iterator[str]:
+    small, large = times
+    rows = [
+        [kind, f"{seconds:.1f} s", f"{large.seconds[kind]:.1f} s", f"{large.seconds[kind] / seconds:.1f}×"]
+        for kind, seconds in small.seconds.items()
+    ]
+    rows.append(
+        [
+            "share of the embedder's speed",
+            *(f"{one.seconds['embedder'] / one.seconds['semantic']:.2f}" for one in times),
+            "",
+        ]
+    )
+    yield from table(["", *(f"{one.rows:,} rows" for one in times), "ratio"], rows)
+
+
+def describe_pages(times: Sequence[PageTime]) -> Iterator[str]:
+    rows = [
+        [f"/{one.page}", *(f"{ms:.1f} ms" for ms in one.p50_ms.values()), f"{one.ratio:.1f}×"]
+        for one in times
+    ]
+    yield from table(["Page, p50", *(f"{size} memories" for size in times[0].p50_ms), "ratio"], rows)

@@ -1,0 +1,34 @@
+"""How figures are named and written, in the terminal and on pages alike."""
+
+from collections.abc import Iterator, Sequence
+
+from bench.quality import Figure
+
+HEADLINES = {
+    "top_5": "top-5",
+    "top_1": "top-1",
+    "answerable_abstained": "answerable but abstained",
+    "unrelated_answered": "unrelated answered",
+    "near_miss_answered": "near-miss answered",
+    "mean_bundle": "mean bundle",
+}
+HALVES = {"untouched": "untouched half", "tuning": "tuning half (in-sample)", "all": "all (in-sample)"}
+TRADED = ("top_5", "near_miss_answered", "unrelated_answered")
+
+
+def format_figure(figure: Figure | None) -> str:
+    if figure is None or figure.value is None:
+        return "no cases"
+    interval = f" [{figure.low:.2f}-{figure.high:.2f}]" if figure.low is not None else ""
+    return f"{figure.value:.2f} ({figure.count}/{figure.total}){interval}"
+
+
+def figure_label(key: str) -> str:
+    return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    yield ""
+    for row in (header, *rows):
+        yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -1,0 +1,152 @@
+"""What a token's holder may ask for. JSON and MCP both come through here, so they cannot differ."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from memory import agent, curation
+from memory.access import permissions
+from memory.access.rate_limits import count_request
+from memory.curation import (
+    Correcting,
+    Feedback,
+    MemoryChanges,
+    NewMemory,
+    Receipt,
+    Reinforced,
+    Reinforcing,
+    label_recall,
+    note_token_use,
+    writing,
+)
+from memory.errors import NotFoundError
+from memory.models import Scope, Token
+from memory.records import LinkKind, MemoryRecord
+from memory.retrieval import RecallRequest, Trace, no_such_recall, read_log
+
+Personal = TypeVar("Personal", bound=RecallRequest | NewMemory)
+
+
+def admit(secret: str) -> Token | None:
+    if token := permissions.find_token(secret.strip()):
+        count_request(token)
+        note_token_use(token)
+    return token
+
+
+def for_user(token: Token, request: Personal) -> Personal:
+    """The request in the name of the user that the token is pinned to, if it is."""
+    user_id = permissions.user_for(token, request.user_id)
+    return request.model_copy(update={"user_id": user_id}) if user_id else request  # type: ignore[return-value]
+
+
+def _shown_to(token: Token, memory: MemoryRecord) -> MemoryRecord:
+    """A shared memory's links would tell a pinned token the ids of other people's memories."""
+    if not (token.user_id and memory.links):
+        return memory
+    ends = [link.other_end(memory.id) for link in memory.links]
+    seen = set(permissions.readable_by(token).filter(public_id__in=ends).values_list("public_id", flat=True))
+    return replace(memory, links=tuple(link for link in memory.links if link.other_end(memory.id) in seen))
+
+
+def _checked_write(token: Token, new: NewMemory) -> NewMemory:
+    permissions.require_scope(token, Scope.WRITE, "write")
+    permissions.require_may_write(token, new)
+    return for_user(token, new)
+
+
+def list_memories(
+    token: Token, conditions: dict[str, Any], offset: int, limit: int
+) -> tuple[list[MemoryRecord], int]:
+    """One page of the memories whose columns have these values, and how many there are in all."""
+    permissions.user_for(token, conditions.get("user_id"))
+    memories = permissions.readable_by(token).filter(**conditions)
+    return [_shown_to(token, one) for one in memories[offset : offset + limit].records()], memories.count()
+
+
+def get_memory(token: Token, memory_id: str) -> MemoryRecord:
+    return _shown_to(token, permissions.readable_by(token).named(memory_id).record())
+
+
+def add_memory(token: Token, new: NewMemory) -> Receipt:
+    return curation.add_memory(token.ledger, _checked_write(token, new), by=str(token))
+
+
+def add_memories(token: Token, memories: list[NewMemory]) -> list[Receipt]:
+    return curation.add_memories(
+        token.ledger, [_checked_write(token, new) for new in memories], by=str(token)
+    )
+
+
+def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Receipt:
+    def permit(new: NewMemory) -> NewMemory:
+        if new.supersedes:
+            permissions.require_owner(token, new.user_id)
+        return _checked_write(token, new)
+
+    among = permissions.readable_by(token)
+    return curation.upsert_memory(token.ledger, among, memory_id, fields, by=str(token), permit=permit)
+
+
+def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt:
+    permissions.require_may_write(token, changes)
+    permissions.readable_by(token).named(memory_id)
+    if "user_id" in changes.model_fields_set:
+        permissions.require_owner(token, changes.user_id)
+    permit = partial(permissions.require_may_change, token)
+    return curation.edit_memory(token.ledger, memory_id, changes, by=str(token), permit=permit)
+
+
+def forget_memory(token: Token, memory_id: str) -> None:
+    permissions.require_scope(token, Scope.CURATE, "forget")
+    permissions.require_owner(token, permissions.readable_by(token).named(memory_id).user_id)
+    curation.forget_memory(token.ledger, memory_id, by=str(token))
+
+
+def forget_user(token: Token, user_id: str) -> int:
+    permissions.require_scope(token, Scope.CURATE, "forget")
+    permissions.require_owner(token, user_id)
+    return curation.forget_user(token.ledger, user_id, by=str(token))
+
+
+def link_memories(token: Token, source: str, kind: LinkKind, target: str, reason: str) -> MemoryRecord:
+    # One transaction, so that the source cannot be verified between the check and the link.
+    with writing(token.ledger):
+        permissions.require_may_link(token, source, kind, target)
+        return curation.link_memories(token.ledger, source, kind, target, by=str(token), reason=reason)
+
+
+def unlink_memories(token: Token, source: str, kind: LinkKind, target: str, reason: str) -> MemoryRecord:
+    permissions.require_scope(token, Scope.CURATE, "remove a link")
+    permissions.require_may_link(token, source, kind, target)
+    return curation.unlink_memories(token.ledger, source, kind, target, by=str(token), reason=reason)
+
+
+def consolidate(token: Token, session_key: str, user_id: str | None) -> Receipt:
+    user_id = permissions.user_for(token, user_id)
+    return agent.consolidate(token.ledger, session_key, user_id=user_id, by=str(token))
+
+
+def own_recall(token: Token, recall_id: str) -> Trace:
+    trace = read_log(token.ledger, recall_id)
+    if not permissions.may_read_recall(token, trace.request):
+        raise NotFoundError(no_such_recall(recall_id))
+    return trace
+
+
+def give_feedback(token: Token, recall_id: str, feedback: Feedback) -> bool:
+    """False if a person has labelled that question, since an agent does not overrule a reviewer."""
+    permissions.require_scope(token, Scope.WRITE, "give feedback")
+    trace = own_recall(token, recall_id)
+    label = label_recall(token.ledger, trace, feedback.judgement, feedback.memory_id or "", by=str(token))
+    return label.labelled_by == str(token)
+
+
+def reinforce(token: Token, report: Reinforcing) -> Reinforced:
+    permissions.require_may_report(token, report.memory_ids)
+    return curation.reinforce(token.ledger, report, by=str(token), user_id=token.user_id)
+
+
+def correct(token: Token, report: Correcting) -> list[str]:
+    permissions.require_may_report(token, report.memory_ids)
+    return curation.correct(token.ledger, report, by=str(token))

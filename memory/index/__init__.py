@@ -1,0 +1,37 @@
+"""Each ledger in memory, ready to search: its terms, fields and vectors, and who may see which memory."""
+
+from memory.index.cache import LEDGERS_KEPT, catch_up_indexes, current_index, drop_indexes
+from memory.index.embeddings import (
+    embed_and_store,
+    make_embeddings,
+    passages_of,
+    save_embeddings,
+    stored_vectors,
+)
+from memory.index.index import Entry, Index
+from memory.index.loading import entries_of, with_vectors
+from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
+from memory.index.visibility import VisibleMemories, visible_beside, visible_to_user
+
+__all__ = [
+    "LEDGERS_KEPT",
+    "NO_SLOTS",
+    "STORED_AS",
+    "Entry",
+    "Index",
+    "Mask",
+    "Slots",
+    "VisibleMemories",
+    "catch_up_indexes",
+    "current_index",
+    "drop_indexes",
+    "embed_and_store",
+    "entries_of",
+    "make_embeddings",
+    "passages_of",
+    "save_embeddings",
+    "stored_vectors",
+    "visible_beside",
+    "visible_to_user",
+    "with_vectors",
+]

@@ -1,0 +1,88 @@
+"""Keeps each ledger's index between recalls, and catches it up from the journal of changes."""
+
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from cachetools import Cache, LRUCache
+from django.db import connection
+
+from memory.db import select_rows
+from memory.encoders import Embedder
+from memory.index.index import Index
+from memory.index.loading import entries_of, with_vectors
+from memory.models import Ledger, chunked
+
+LEDGERS_KEPT = 64
+# Edits vacate slots. Past this many, and more than are in use, a rebuild reclaims them.
+TOLERATED_VACANCIES = 1000
+_CHANGES_FROM = "SELECT id, stamp, public_id FROM memory_change WHERE ledger_id = %s AND id >= %s ORDER BY id"
+_LATEST_CHANGE = "SELECT id, stamp FROM memory_change WHERE ledger_id = %s ORDER BY id DESC LIMIT 1"
+
+
+@dataclass
+class _CachedIndex:
+    """An index, and the last change of the journal that it reflects."""
+
+    ledger: Ledger
+    index: Index
+    position: tuple[Any, ...] | None = None
+    embedder: Embedder | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def current(self, embedder: Embedder | None) -> Index:
+        with self.lock:
+            if not self._catch_up():
+                self._rebuild()
+                # It read the ledger in chunks, and a write may have fallen between two of them.
+                self._catch_up()
+            self.embedder = embedder or self.embedder
+            if embedder and self.index.vectors.covers < len(self.index):
+                self.index = with_vectors(self.index, embedder, self.ledger.name)
+            return self.index
+
+    def _catch_up(self) -> bool:
+        if self.position is None or len(self.index) > 2 * len(self.index.slots) + TOLERATED_VACANCIES:
+            return False
+        changes = select_rows(_CHANGES_FROM, self.ledger.pk, self.position[0])
+        if not changes or changes[0][:2] != self.position:
+            return False
+        if changed := list({memory_id for _, _, memory_id in changes[1:]}):
+            memories = (self.ledger.memories.filter(public_id__in=names) for names in chunked(changed))
+            entries = (entry for chunk in memories for entry in entries_of(chunk, self.index.language))
+            self.index, self.position = self.index.without(changed).adding(entries), changes[-1][:2]
+        return True
+
+    def _rebuild(self) -> None:
+        # The position is read first: a write that lands meanwhile is then applied twice, not missed.
+        latest, language = select_rows(_LATEST_CHANGE, self.ledger.pk), self.index.language
+        self.index = Index(language).adding(entries_of(self.ledger.memories.all(), language))
+        self.position = latest[0] if latest else None
+
+
+_cached: LRUCache[object, _CachedIndex] = LRUCache(LEDGERS_KEPT)
+_lock = threading.Lock()
+
+
+def current_index(ledger: Ledger, language: str, embedder: Embedder | None = None) -> Index:
+    """The index as of every write committed so far, by any process. One query when nothing changed."""
+    key = connection.vendor, ledger.pk, ledger.created_at, language
+    with _lock:
+        cached = (
+            _cached[key] if key in _cached else _cached.setdefault(key, _CachedIndex(ledger, Index(language)))
+        )
+    return cached.current(embedder)
+
+
+def catch_up_indexes() -> None:
+    """So that a forgotten memory leaves this process even if nobody asks it anything."""
+    with _lock:
+        # Through the base class, so that looking at an index does not count as using it.
+        all_cached = [Cache.__getitem__(_cached, key) for key in _cached]
+    for cached in all_cached:
+        cached.current(cached.embedder)
+
+
+def drop_indexes() -> None:
+    with _lock:
+        _cached.clear()

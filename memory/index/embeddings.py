@@ -1,0 +1,85 @@
+"""Each memory's vectors in the database: read, or made and stored if this model has not seen this text."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from django.db import transaction
+
+from memory.db import block_deletions
+from memory.encoders import Embedder, passage
+from memory.index.vectors import STORED_AS, VECTOR_BYTES
+from memory.models import Embedding, Memory
+from memory.text import windows
+
+# A memory's windows, by its key in the database.
+Passages = Mapping[int, list[str]]
+
+
+class Embeddable(Protocol):
+    @property
+    def subject(self) -> str: ...
+    @property
+    def content(self) -> str: ...
+
+
+def passages_of(memory: Embeddable) -> list[str]:
+    return [passage(memory.subject, memory.content[start:end]) for start, end in windows(memory.content)]
+
+
+def digest_of(texts: list[str], embedder: Embedder) -> str:
+    return hashlib.sha256("\0".join([embedder.name, *texts]).encode()).hexdigest()[:32]
+
+
+def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[list[Embedding]]:
+    """Unsaved, and not yet tied to their memories."""
+    vectors = iter(embedder.embed([text for texts in memories for text in texts]).astype(STORED_AS))
+    return [
+        [
+            Embedding(window=window, digest=digest_of(texts, embedder), vector=next(vectors).tobytes())
+            for window in range(len(texts))
+        ]
+        for texts in memories
+    ]
+
+
+def stored_vectors(passages: Passages, embedder: Embedder, *, load: bool = True) -> dict[int, bytes]:
+    """For the memories whose vectors are whole and current. Without `load`, the values are empty."""
+    rows = Embedding.objects.filter(memory__in=list(passages)).order_by("memory", "window")
+    found = defaultdict(list)
+    for key, digest, *vector in rows.values_list("memory", "digest", *["vector"] * load):
+        found[key].append((digest, b"".join(vector)))
+    return {
+        key: b"".join(vector for _, vector in held)
+        for key, held in found.items()
+        if [digest for digest, _ in held] == [digest_of(passages[key], embedder)] * len(passages[key])
+        and all(len(vector) == VECTOR_BYTES * load for _, vector in held)
+    }
+
+
+def ensure_vectors(passages: Passages, embedder: Embedder, *, load: bool = True) -> dict[int, bytes]:
+    found = stored_vectors(passages, embedder, load=load)
+    missing = {key: texts for key, texts in passages.items() if key not in found}
+    return found | embed_and_store(missing, embedder) if missing else found
+
+
+def embed_and_store(passages: Passages, embedder: Embedder) -> dict[int, bytes]:
+    made = dict(zip(passages, make_embeddings(list(passages.values()), embedder), strict=True))
+    with transaction.atomic():
+        block_deletions()
+        # Only those that still read the same: one may have been edited or forgotten while it was embedded.
+        memories = (
+            Memory.objects.filter(pk__in=list(made)).select_for_update(no_key=True).only("subject", "content")
+        )
+        current = [memory for memory in memories if passages_of(memory) == passages[memory.pk]]
+        Embedding.objects.filter(memory__in=current).delete()
+        save_embeddings(current, [made[memory.pk] for memory in current])
+    return {key: b"".join(row.vector for row in rows) for key, rows in made.items()}
+
+
+def save_embeddings(memories: Sequence[Memory], embeddings: Sequence[list[Embedding]]) -> None:
+    for memory, rows in zip(memories, embeddings, strict=True):
+        for row in rows:
+            row.memory_id = memory.pk
+    Embedding.objects.bulk_create(row for rows in embeddings for row in rows)

@@ -1,0 +1,41 @@
+"""How relevant a memory is to a query. `scorer.py` has the interface, which both profiles implement."""
+
+from memory.relevance.lexical import LEXICAL_VERSION, alignment, lexical_scorer
+from memory.relevance.question import Question, read_question
+from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, LackKind, Scorer
+from memory.relevance.semantic.gate import GATE_FILE, Curve, FittedGate, FittedModel
+from memory.relevance.semantic.models import Models, load_models, loader, measure_reference
+from memory.relevance.semantic.scorer import SemanticScorer, semantic_scorer
+from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal, measure_signals
+from memory.relevance.thresholds import Thresholds
+
+__all__ = [
+    "CROWD",
+    "CROWD_SIGNAL",
+    "GATE_FILE",
+    "LEXICAL_VERSION",
+    "MAX_CANDIDATES",
+    "SIGNALS",
+    "Assessment",
+    "Check",
+    "Curve",
+    "FittedGate",
+    "FittedModel",
+    "Judged",
+    "Lack",
+    "LackKind",
+    "Models",
+    "Question",
+    "Scorer",
+    "SemanticScorer",
+    "Signal",
+    "Thresholds",
+    "alignment",
+    "lexical_scorer",
+    "load_models",
+    "loader",
+    "measure_reference",
+    "measure_signals",
+    "read_question",
+    "semantic_scorer",
+]

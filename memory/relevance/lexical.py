@@ -1,0 +1,111 @@
+"""Lexical relevance: the share of the question's weight that a memory covers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from memory.index import Entry, VisibleMemories
+from memory.relevance.question import Question, Term, read_question
+from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
+from memory.relevance.thresholds import Thresholds
+from memory.score import Score
+
+# Logged with each recall. Raise it when a change here, or to the terms, can alter what passes.
+LEXICAL_VERSION = "lexical-1"
+# A smaller ledger lacks most words, so a word that it lacks says nothing about the question.
+MEMORIES_FOR_A_VOCABULARY = 30
+# Memories that will fail are scored too, up to this many in all, so that people see what came close.
+MIN_CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class LexicalScorer:
+    question: Question
+    visible: VisibleMemories
+    thresholds: Thresholds
+    # True when it works for the semantic profile, on text that the models cannot read.
+    is_fallback: bool = False
+
+    @property
+    def band(self) -> float:
+        return self.thresholds.relevance_band
+
+    def candidates(self, standings: Standings) -> list[int]:
+        index, thresholds, weights = self.visible.index, self.thresholds, self.question.weights
+        covered = index.coverage(weights)
+        slots = np.flatnonzero((covered > 0) & self.visible.servable)
+        shares = covered[slots] / sum(weights.values())
+        trust = index.columns["provenance"][slots]
+        passing = (shares >= thresholds.min_top_query_alignment) & (
+            shares * trust >= thresholds.min_top_score
+        )
+        count = np.clip(passing.sum(), MIN_CANDIDATES, MAX_CANDIDATES)
+        most_relevant = slots[np.lexsort((-trust, -shares, ~passing))[:count]]
+
+        # Among hundreds of like notes, the ones that will rank first need not be the most relevant.
+        close = passing & (shares >= shares.max(initial=0, where=passing) - self.band)
+        activations = shares[close] * standings(slots[close])
+        most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_CANDIDATES]]
+        return list(dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()]))
+
+    def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
+        """Terms are cheap to compare, so all are assessed at once."""
+        return waiting
+
+    def assess(self, entries: Sequence[Entry]) -> list[Assessment]:
+        return [self._assess(entry) for entry in entries]
+
+    def contrast(self, entry: Entry) -> Lack | None:
+        return None
+
+    def _assess(self, entry: Entry) -> Assessment:
+        question, thresholds = self.question, self.thresholds
+        matched = [term for term in question.terms if term.stem in entry.terms]
+        relevance = _relevance(question, matched)
+        checks = [
+            Check.at_least("shared_terms", len(matched), 1),
+            Check.at_least("min_top_query_alignment", relevance.value, thresholds.min_top_query_alignment),
+        ]
+        # One shared word in a question that is otherwise unknown to the ledger is likely chance.
+        if len({term.word for term in matched}) == 1 and question.memories >= MEMORIES_FOR_A_VOCABULARY:
+            checks.append(Check.at_least("min_known_share", question.known_share, thresholds.min_known_share))
+        return Assessment(
+            relevance,
+            tuple(checks),
+            unmentioned(question, entry),
+            near=bool(matched),
+            fell_back=self.is_fallback and bool(question.terms),
+        )
+
+
+def lexical_scorer(query: str, visible: VisibleMemories, thresholds: Thresholds) -> LexicalScorer:
+    return LexicalScorer(read_question(query, visible), visible, thresholds)
+
+
+def alignment(question: Question, entry: Entry) -> float:
+    """Lexical relevance without its tree."""
+    matched = sum(term.weight for term in question.terms if term.stem in entry.terms)
+    return matched / sum(question.weights.values()) if matched else 0.0
+
+
+def unmentioned(question: Question, entry: Entry) -> Lack | None:
+    missing = [term for term in question.terms if term.stem not in entry.terms]
+    heaviest_first = sorted(missing, key=lambda term: -term.weight)
+    return Lack("words", tuple(dict.fromkeys(term.word for term in heaviest_first))) if missing else None
+
+
+def _relevance(question: Question, matched: list[Term]) -> Score:
+    if not question.terms:
+        return Score.leaf("relevance", "Relevance: the question has no terms", 0)
+    return Score.of(
+        "ratio",
+        "relevance",
+        "Relevance: share of the question covered",
+        Score.of("sum", "matched", "Weight of the terms it has", *map(_weight, matched)),
+        Score.of("sum", "asked", "Weight of all the question's terms", *map(_weight, question.terms)),
+    )
+
+
+def _weight(term: Term) -> Score:
+    return Score.leaf(f"term:{term.stem}", f"'{term.stem}'", term.weight)

@@ -1,0 +1,65 @@
+"""All that differs between the two profiles. It is chosen once a recall, so that no stage asks which."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from memory.conflicts import Review, find_rivals, review_by_reader, trust_the_words
+from memory.encoders import Embedder
+from memory.errors import UnavailableError
+from memory.index import Entry, Index, VisibleMemories, current_index
+from memory.metrics import stage
+from memory.models import Ledger
+from memory.relevance import (
+    LEXICAL_VERSION,
+    Models,
+    Scorer,
+    Thresholds,
+    lexical_scorer,
+    loader,
+    semantic_scorer,
+)
+from memory.retrieval.settings import Profile, RecallSettings
+
+
+@dataclass(frozen=True)
+class Engine:
+    profile: Profile
+    # It is logged with each recall, and changes when other memories could pass.
+    version: str
+    scorer_for: Callable[[str, VisibleMemories, Thresholds], Scorer]
+    review_conflicts: Review
+    # None if the profile needs no vectors.
+    embedder: Embedder | None
+
+    def find_rivals(self, visible: VisibleMemories, entry: Entry) -> list[Entry]:
+        return find_rivals(visible, entry, self.review_conflicts)
+
+
+LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, trust_the_words, embedder=None)
+
+
+def semantic_engine(models: Models) -> Engine:
+    scorer_for, review = partial(semantic_scorer, models), partial(review_by_reader, models)
+    return Engine(Profile.SEMANTIC, models.gate.version, scorer_for, review, models.embedder)
+
+
+def engine_for(settings: RecallSettings, requested: Profile | None = None) -> Engine:
+    """Without the models it is lexical. Only a caller who asked for `semantic` by name is refused instead."""
+    if (requested or settings.profile) == Profile.LEXICAL:
+        return LEXICAL
+    try:
+        return semantic_engine(loader.get())
+    except UnavailableError:
+        if requested:
+            raise
+        return LEXICAL
+
+
+@stage("index")
+def ready_index(
+    ledger: Ledger, settings: RecallSettings, requested: Profile | None = None
+) -> tuple[Index, Engine]:
+    """The engine in effect, and the current index with whatever vectors that engine needs."""
+    engine = engine_for(settings, requested)
+    return current_index(ledger, settings.language, engine.embedder), engine

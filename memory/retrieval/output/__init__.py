@@ -1,0 +1,1 @@
+"""What is made of a finished recall: the reply, the prompt, the log and the explanation."""

@@ -1,0 +1,55 @@
+"""Short names for outcomes, checks, operations and signals, as the pages show them."""
+
+from memory.relevance import Check
+from memory.retrieval.finding import Finding, Outcome
+from memory.score import Score
+
+_SERVED = {"match": "Served", "graph": "Served by link", "working_set": "From the working set"}
+_OUTCOMES = {
+    Outcome.NO_ROOM: "No room",
+    Outcome.OUTSCORED: "Outscored",
+    Outcome.OVERRULED: "Overruled",
+    Outcome.DISPUTED: "In dispute",
+    Outcome.FAILED_GATE: "Failed the gate",
+    Outcome.NOT_A_CANDIDATE: "Not a candidate",
+    Outcome.FILTERED: "Filtered out",
+    Outcome.EXPIRED: "Expired",
+    Outcome.SUPERSEDED: "Superseded",
+    Outcome.ARCHIVED: "Archived",
+}
+_CHECKS = {
+    "live": "Live",
+    "candidate": "Among the candidates",
+    "filters": "Within the filters",
+    "shared_terms": "Shared terms",
+    "min_top_query_alignment": "Relevance",
+    "min_answer_probability": "Probability that it answers",
+    "min_known_share": "Question known to the ledger",
+    "min_top_score": "Relevance × provenance",
+}
+_OPERATIONS = {"max": "larger of", "min": "smaller of", "value": ""}
+# By their keys in the tree. A node's own label also gives the measured value, which a chart has no room for.
+_SIGNALS = {
+    "signal:reader": "The reader's margin",
+    "signal:cosine": "Closeness in meaning",
+    "signal:lag": "Behind the closest memory",
+    "signal:lead": "Ahead of the fourth closest",
+    "signal:elsewhere": "Terms that only others have",
+    "signal:crowd": "Could be chance, in so large a ledger",
+}
+
+
+def outcome_label(finding: Finding) -> str:
+    return _SERVED[finding.via] if finding.served else _OUTCOMES[finding.outcome]
+
+
+def check_label(check: Check) -> str:
+    return _CHECKS[check.key]
+
+
+def operation_label(score: Score) -> str:
+    return _OPERATIONS.get(score.op, f"{score.op} of")
+
+
+def signal_label(score: Score) -> str:
+    return _SIGNALS.get(score.key, score.label)

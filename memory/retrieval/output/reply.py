@@ -1,0 +1,162 @@
+"""The `emr-recall-v1` reply."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.urls import reverse
+from pydantic import BaseModel
+
+from memory.metrics import stage
+from memory.records import EvidenceRecord, MemoryRecord, MemoryType, Status
+from memory.retrieval.activation import components
+from memory.retrieval.finding import Finding, Step, Via, near_misses
+from memory.retrieval.output import wording
+from memory.retrieval.output.prompt import write_prompt
+from memory.retrieval.settings import Profile
+from memory.retrieval.trace import Trace, Verdict
+
+
+class Span(BaseModel):
+    """The words that answer. The offsets count characters of the whole content, even if that was cut."""
+
+    text: str
+    start: int
+    end: int
+
+
+class ServedMemory(BaseModel):
+    memory_id: str
+    content: str
+    subject: str
+    type: MemoryType
+    status: Status
+    confidence: float
+    activation: float
+    tags: list[str]
+    via: Via
+    stale: bool
+    truncated: bool
+    span: Span | None
+    path: list[Step]
+    user_id: str | None
+    metadata: dict[str, Any]
+    created_at: datetime
+
+
+class RelatedMemory(BaseModel):
+    memory_id: str
+    content: str
+    reason: str
+
+
+class Conflict(BaseModel):
+    subject: str
+    memory_ids: list[str]
+    contents: list[str]
+    unresolved: bool = True
+
+    @classmethod
+    def between(cls, first: MemoryRecord, second: MemoryRecord) -> "Conflict":
+        return cls(
+            subject=first.subject or second.subject,
+            memory_ids=[first.id, second.id],
+            contents=[first.content, second.content],
+        )
+
+
+class Provenance(BaseModel):
+    memory_id: str
+    recalled_because: list[str]
+    activation: float
+    components: dict[str, float]
+    source_agent: str
+    session_id: str
+    evidence: list[EvidenceRecord]
+
+
+class Recall(BaseModel):
+    protocol: Literal["emr-recall-v1"] = "emr-recall-v1"
+    recall_id: str
+    profile: Profile
+    verdict: Verdict
+    abstained: bool
+    abstention_reason: str | None
+    bundle: list[ServedMemory]
+    related: list[RelatedMemory]
+    conflicts: list[Conflict]
+    provenance: list[Provenance]
+    context: str
+    explain_url: str
+
+    @property
+    def ids(self) -> list[str]:
+        return [memory.memory_id for memory in self.bundle]
+
+    @property
+    def matches(self) -> list[ServedMemory]:
+        return [memory for memory in self.bundle if memory.via == "match"]
+
+
+@stage("reply")
+def write_reply(trace: Trace) -> Recall:
+    related = near_misses(trace.findings) if trace.verdict == Verdict.RELATED else []
+    return Recall(
+        recall_id=str(trace.id),
+        profile=trace.settings.profile,
+        verdict=trace.verdict,
+        abstained=trace.verdict != Verdict.ANSWERED,
+        abstention_reason=trace.abstention_reason,
+        bundle=[_served(finding) for finding in trace.served],
+        related=[_related(finding) for finding in related],
+        conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
+        provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],
+        context=write_prompt(trace),
+        explain_url=reverse("logged_recall", args=[trace.ledger_name, trace.id]),
+    )
+
+
+def _served(finding: Finding) -> ServedMemory:
+    memory = finding.memory
+    return ServedMemory(
+        memory_id=memory.id,
+        content=finding.content,
+        subject=memory.subject,
+        type=memory.type,
+        status=memory.status,
+        confidence=memory.confidence,
+        activation=finding.tree.value,
+        tags=list(memory.tags),
+        via=finding.via,
+        stale=finding.stale,
+        truncated=finding.excerpt is not None,
+        span=_span(finding),
+        path=list(finding.path),
+        user_id=memory.user_id,
+        metadata=memory.metadata,
+        created_at=memory.created_at,
+    )
+
+
+def _span(finding: Finding) -> Span | None:
+    if finding.span is None:
+        return None
+    start, end = finding.span
+    return Span(text=finding.memory.content[start:end], start=start, end=end)
+
+
+def _related(finding: Finding) -> RelatedMemory:
+    reason = wording.OVERRULED_DRAFT if finding.passed else finding.lacks
+    return RelatedMemory(memory_id=finding.memory.id, content=finding.content, reason=reason)
+
+
+def _provenance(finding: Finding) -> Provenance:
+    memory = finding.memory
+    return Provenance(
+        memory_id=memory.id,
+        recalled_because=[finding.reason],
+        activation=finding.tree.value,
+        components=components(finding.tree),
+        source_agent=memory.source_agent,
+        session_id=memory.session_id,
+        evidence=list(memory.evidence),
+    )

@@ -1,0 +1,142 @@
+"""The sentences that say why a memory was served or not, and why a recall abstained.
+
+The stages give the facts, and the log keeps each sentence as it was worded at the time.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from memory.records import MemoryRecord
+from memory.relevance import Check, Lack, LackKind, Question
+from memory.retrieval.finding import Step
+
+WORDS_NAMED = 4
+
+NOT_A_CANDIDATE = "It would pass the gate, but was not among the candidates."
+FROM_THE_WORKING_SET = "It comes as background: it answered an earlier question of this session."
+ARCHIVED = "It is archived, and archived memories are never recalled."
+OVERRULED_DRAFT = "is a draft that a verified memory contradicts"
+
+ANSWERS_DISAGREE = "The memories that answer disagree, and no editor has settled which is right."
+ONLY_A_DRAFT_ANSWERS = "Only a draft answers, and the verified memory against it is filtered out."
+ONLY_NEAR_MISSES = "Some memories come near the question, but none answers it."
+NOTHING_VISIBLE = "The ledger has no live memories that this recall can see."
+NOTHING_WITHIN_FILTERS = "No memory that the filters let through is about this."
+NOTHING_STORED = "No stored memory is about this."
+
+_LACKS: dict[LackKind, str] = {
+    "noun": "names no {}",
+    "contrast": "is about '{}', not '{}'",
+    "who": "does not say who",
+    "when": "does not say when",
+    "where": "does not say where",
+    "why": "does not say why",
+    "figure": "does not give that figure",
+    "answer": "has the question's words but not its answer",
+}
+
+
+def lacks(lack: Lack | None) -> str:
+    """A phrase to follow "It", such as "does not mention 'sister'"."""
+    if lack is None:
+        return ""
+    if lack.kind != "words":
+        return _LACKS[lack.kind].format(*lack.words)
+    *others, last = [f"'{word}'" for word in lack.words[:WORDS_NAMED]]
+    return f"does not mention {', '.join(others)} or {last}" if others else f"does not mention {last}"
+
+
+def lacks_trust(memory: MemoryRecord) -> str:
+    return f"is not trusted enough for this match ({memory.status}, confidence {memory.confidence:g})"
+
+
+def gate_reason(checks: Sequence[Check], lack: Lack | None, *, fell_back: bool = False) -> str:
+    """Why a scorer's checks passed, or why the first of them failed."""
+    failed = next((check for check in checks if not check.passed), None)
+    reason = _why_it_failed(failed, lack) if failed else _why_it_passed(checks)
+    return f"The reader knows only English, so terms decide. {reason}" if fell_back else reason
+
+
+def _why_it_passed(checks: Sequence[Check]) -> str:
+    values = {check.key: check.value for check in checks}
+    if "min_answer_probability" in values:
+        return f"It answers with probability {values['min_answer_probability']:.2f} and passed the gate."
+    return f"It covers {values['min_top_query_alignment']:.0%} of the question and passed the gate."
+
+
+def _why_it_failed(check: Check, lack: Lack | None) -> str:
+    value, needed = check.value, check.threshold
+    match check.key:
+        case "shared_terms":
+            return "It shares no term with the question."
+        case "min_top_query_alignment":
+            return (
+                f"It {lacks(lack)}, so it covers {value:.0%} of the question "
+                f"where the gate needs {needed:.0%}."
+            )
+        case "min_known_share":
+            return (
+                f"It shares only one word, and the whole ledger knows {value:.0%} of the question "
+                f"where the gate then needs {needed:.0%}."
+            )
+    return f"It {lacks(lack)}, and answers with probability {value:.2f} where the gate needs {needed:.2f}."
+
+
+def distrusted(memory: MemoryRecord, check: Check) -> str:
+    return (
+        f"It {lacks_trust(memory)}: relevance × provenance is {check.value:.3f} "
+        f"where the gate needs {check.threshold:g}."
+    )
+
+
+def filtered(filters: Sequence[str]) -> str:
+    return f"The recall's filters leave it out: {', '.join(filters)}."
+
+
+def unread(reason: str) -> str:
+    return f"{reason} The recall did not ask the reader about it, since likelier memories were far ahead."
+
+
+def outscored(relevance: float, band: float, best: float) -> str:
+    return (
+        f"It passed the gate, but its relevance of {relevance:.2f} "
+        f"is more than {band:g} below the best, {best:.2f}."
+    )
+
+
+def overruled(verified_ids: Sequence[str]) -> str:
+    return f"It is a draft, and the verified {', '.join(verified_ids)} says otherwise."
+
+
+def disputed(rival_ids: Sequence[str]) -> str:
+    return f"It is withheld until an editor settles its conflict with {', '.join(rival_ids)}."
+
+
+def served_instead_of(draft_id: str) -> str:
+    return f"It is verified, and takes the place of the conflicting draft {draft_id}."
+
+
+def behind_a_dispute(disputed_id: str) -> str:
+    return f"It passed the gate, but the better match {disputed_id} is in dispute, so nothing is served."
+
+
+def linked(path: Sequence[Step]) -> str:
+    links = ", ".join(f"{step.source} {step.kind} {step.target}" for step in path)
+    return f"It comes as background, whatever the gate says, by its link to a match: {links}."
+
+
+def no_room(limit: str, value: int) -> str:
+    return f"It would be served, but the bundle is full: {limit} is {value}."
+
+
+def superseded(successor_id: str) -> str:
+    return f"It has been superseded by {successor_id}."
+
+
+def expired(valid_until: datetime) -> str:
+    return f"It expired on {valid_until:%Y-%m-%d at %H:%M} UTC."
+
+
+def nothing_to_look_for(question: Question) -> str:
+    has = "only function words" if question.function_words else "no words"
+    return f"The question has {has}, so there is nothing to look for."

@@ -1,6 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def ledger(semantic_ledger):
-    return semantic_ledger
