@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from memory.curation import NewMemory
 from memory.errors import InvalidError
 from memory.transfer.field_names import CONTENT_NAMES, canonical_name, letters_of
 from memory.transfer.formulas import unguarded
@@ -13,18 +14,26 @@ from memory.transfer.importing.parsed_files import ParsedFiles
 Cells = Sequence[str]
 # A title, a date and some notes may stand above the header.
 ROWS_SEARCHED = 30
-_JSON_CELLS = {"tags": "[", "evidence": "[", "links": "[", "metadata": "{"}
+# The fields that an export writes as JSON, each with the character that such a cell starts with.
+_JSON_CELLS = {"links": "["} | {
+    name: "[" if isinstance(field.default, list) else "{"
+    for name, field in NewMemory.model_fields.items()
+    if isinstance(field.default, list | dict)
+}
 _NUMBER = re.compile(r"(\d*[.,]?\d+)\s*(%?)")
 
 
 def header_score(cells: Cells) -> int:
-    """How many ledger fields it names; none unless it names the content."""
+    """Count the ledger fields that the cells name. The score is 0 unless one of them is the content."""
     names = {letters_of(cell) for cell in cells}
     return len(set(filter(None, map(canonical_name, cells))) | {"content"}) if names & CONTENT_NAMES else 0
 
 
 def find_header(rows: Sequence[Cells]) -> int | None:
-    """The best, since a title may well read "Memory". Of equals, the fullest, then the first."""
+    """Find the row that names the most fields, since a title above it may also read "Memory".
+
+    Ties go to the row with the most filled cells, then to the first.
+    """
     ranks = [(header_score(row), sum(bool(cell.strip()) for cell in row)) for row in rows[:ROWS_SEARCHED]]
     return ranks.index(max(ranks)) if ranks and max(ranks)[0] else None
 
@@ -40,7 +49,7 @@ def read_table(parsed: ParsedFiles, header: Cells, rows: Iterable[tuple[int, Cel
         if "".join(cells[len(header) :]).strip():
             parsed.reject(parsed.at(line), "has more cells than the header. Is a quotation mark missing?")
             continue
-        # A blank content stays, so that it is refused as such.
+        # A blank content cell is kept, so that the error calls it empty instead of missing.
         given = {
             name: unguarded(cell.strip())
             for name, cell in zip(fields, cells, strict=False)
