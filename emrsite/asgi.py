@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "emrsite.settings")
 
-# Each may hold a database connection, and waits while a language model answers.
+# Each thread may hold a database connection, and stays busy while a language model writes an answer.
 THREADS = 32
 
 

@@ -8,6 +8,6 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "emrsite.settings")
-    # Memories are in any script, which the locale's own encoding may lack.
+    # Memories can hold any Unicode text, which the locale's encoding may be unable to print.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     execute_from_command_line()

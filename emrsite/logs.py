@@ -12,5 +12,5 @@ class WithoutErrorMessages(logging.Formatter):
 
 
 def is_not_a_health_check(record: logging.LogRecord) -> bool:
-    """Its 503 while the models load is no error."""
+    """`/healthz` answers 503 while the models load, which should not be logged as an error."""
     return getattr(getattr(record, "request", None), "path", "") != "/healthz" or bool(record.exc_info)

@@ -38,7 +38,7 @@ def _database(url: str) -> dict[str, Any]:
 
 DATA_DIR = Path(os.environ.get("EMR_DATA_DIR") or user_data_path("emr")).expanduser().resolve()
 MODEL_DIR = Path(os.environ.get("EMR_MODEL_DIR") or user_cache_path("emr") / "models").expanduser().resolve()
-# Even when it is not used, since this also makes and checks the data folder.
+# This runs even when EMR_SECRET_KEY is set, because it also creates and checks the data folder.
 _generated_secret = load_or_create_secret(DATA_DIR)
 SECRET_KEY = os.environ.get("EMR_SECRET_KEY") or _generated_secret
 DEBUG = _enabled("EMR_DEBUG")
@@ -48,7 +48,7 @@ SECURE_SSL_REDIRECT = _enabled("EMR_BEHIND_TLS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT or _enabled("EMR_SECURE_COOKIES")
 if SECURE_SSL_REDIRECT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    # Monitors ask each server directly.
+    # Monitoring reaches each server over plain HTTP, without going through the proxy.
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -102,7 +102,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
-# By user and address together, so that nobody can lock out a colleague, or a whole office.
+# Locks apply to a name and address together, so that nobody can lock out a colleague or a whole office.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)

@@ -1,4 +1,4 @@
-"""What a token's holder may ask for. JSON and MCP both come through here, so they cannot differ."""
+"""The operations that a token can call. The JSON API and MCP share them, so their permissions agree."""
 
 from dataclasses import replace
 from functools import partial
@@ -35,13 +35,13 @@ def admit(secret: str) -> Token | None:
 
 
 def for_user(token: Token, request: Personal) -> Personal:
-    """The request in the name of the user that the token is pinned to, if it is."""
+    """If the token is pinned to one user, return the request with that user's id filled in."""
     user_id = permissions.user_for(token, request.user_id)
     return request.model_copy(update={"user_id": user_id}) if user_id else request  # type: ignore[return-value]
 
 
 def _shown_to(token: Token, memory: MemoryRecord) -> MemoryRecord:
-    """A shared memory's links would tell a pinned token the ids of other people's memories."""
+    """Hide links to other users' memories from a token pinned to one user, since they reveal those ids."""
     if not (token.user_id and memory.links):
         return memory
     ends = [link.other_end(memory.id) for link in memory.links]
@@ -135,7 +135,7 @@ def own_recall(token: Token, recall_id: str) -> Trace:
 
 
 def give_feedback(token: Token, recall_id: str, feedback: Feedback) -> bool:
-    """False if a person has labelled that question, since an agent does not overrule a reviewer."""
+    """Return False if a person has already labelled that question. An agent cannot replace that label."""
     permissions.require_scope(token, Scope.WRITE, "give feedback")
     trace = own_recall(token, recall_id)
     label = label_recall(token.ledger, trace, feedback.judgement, feedback.memory_id or "", by=str(token))

@@ -32,7 +32,7 @@ def open_ledger(user: Person, name: str, needs: Role) -> tuple[Ledger, Role]:
     ledger = Ledger.objects.filter(name=name).first()
     role = role_in(ledger, user) if ledger else None
     if ledger is None or role is None:
-        # To an outsider, a ledger does not exist.
+        # A non-member gets the same error as for a missing ledger, so that ledger names stay private.
         raise NotFoundError(f"There is no ledger {name!r} among yours.")
     if not includes(role, needs):
         raise DeniedError(f"This takes the role of {needs} in {ledger}; yours is {role}.")
@@ -44,7 +44,7 @@ def includes(role: Role, other: Role) -> bool:
 
 
 def is_admin(user: Person) -> bool:
-    """An admin of any ledger may create another and run the shipped benchmarks, which read none."""
+    """An admin of any ledger may create another, and run the shipped benchmarks, which read no ledger."""
     return isinstance(user, User) and (user.is_superuser or user.memberships.filter(role=Role.ADMIN).exists())
 
 
@@ -74,7 +74,7 @@ def readable_by(token: Token) -> MemoryQuerySet:
 
 
 def fetchable_by(token: Token) -> MemoryQuerySet:
-    """For a request that cannot name a user: like a recall that names none, it sees no one else's."""
+    """For requests with no `user_id` argument: the shared memories, and those of the token's own user."""
     return token.ledger.memories.visible_to(token.user_id)
 
 
@@ -83,7 +83,10 @@ def may_read_recall(token: Token, request: RecallRequest) -> bool:
 
 
 def user_for(token: Token, named: str | None) -> str | None:
-    """The user that a request acts for. A pinned token need not name its own, and cannot name another."""
+    """The user that a request acts for.
+
+    A token pinned to one user defaults to that user and allows no other.
+    """
     if named:
         require_owner(token, named)
     return named or token.user_id or None

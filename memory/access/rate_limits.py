@@ -17,7 +17,7 @@ def count_request(token: Token) -> None:
     (allowed, period), now = parse_rate(rate), timezone.now()
     stored = Token.objects.filter(pk=token.pk)
     lapsed = Q(window_start=None) | Q(window_start__lte=now - period)
-    # One conditional update, so that simultaneous requests cannot both take the last place.
+    # Checking and counting in one UPDATE stops simultaneous requests from exceeding the limit.
     if not stored.filter(lapsed | Q(window_count__lt=allowed)).update(
         window_count=Case(When(lapsed, then=Value(1)), default=F("window_count") + 1),
         window_start=Case(When(lapsed, then=Value(now)), default=F("window_start")),

@@ -44,7 +44,7 @@ def failure(status: int, code: str, detail: str) -> JsonResponse:
 
 
 def routing_failures_as_json(get_response: Handler) -> Handler:
-    """Middleware for the two failures that happen before any operation is chosen."""
+    """Middleware that turns 404 and 405 into JSON. Django raises them before Ninja's handlers can run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -101,6 +101,6 @@ def _respond(request: HttpRequest, error: object) -> HttpResponse:
 
 
 def _in_callers_terms(problem: dict[str, Any]) -> dict[str, Any]:
-    """Drop where ninja looked ("body") and the name of the view's argument."""
+    """Keep only the field's path in an error, without Ninja's prefix: "body" and the argument's name."""
     place, _argument, *field = problem["loc"]
     return problem | {"loc": field or [_argument if place != "body" else place]}

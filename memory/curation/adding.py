@@ -30,7 +30,7 @@ def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "py
                 added.append(store_memory(ledger, new, by))
             except (IdTakenError, InvalidError) as error:
                 raise error.within(f"memories.{place}") from None
-        # Read again, since a later one may have superseded an earlier.
+        # Read them again, because a later memory in the batch may have superseded an earlier one.
         stored = ledger.memories.filter(public_id__in=[record.id for record, _, _ in added]).records()
     by_id = {record.id: record for record in stored}
     return [
@@ -46,7 +46,7 @@ def store_memory(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord,
     if duplicate:
         warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
     if new.supersedes and not (duplicate and new.supersedes == memory.public_id):
-        # A draft that repeats a verified memory must not retire others in that memory's name.
+        # A draft that duplicates a verified memory must not use that memory's status to supersede others.
         if only_proposes(new.status, memory.status):
             warnings.append(
                 f"It is {memory.status}, so only an editor can make it supersede {new.supersedes}."

@@ -11,7 +11,7 @@ from memory.models import Ledger, OpenConflict
 from memory.relevance import loader
 from memory.retrieval import engine_for, ready_index, settings_of
 
-# After an import there is more to check than a page should wait for; it asks again until all is done.
+# An import leaves too many changes to check in one request, so the page polls and each call checks some.
 SECONDS_A_CALL = 0.5
 CHANGES_A_CALL = 500
 
@@ -36,7 +36,7 @@ def check_for_conflicts(ledger: Ledger) -> None:
         return
     rivals, position = _find(ledger, changes)
     with writing(ledger):
-        # If another process moved the position meanwhile, what it found is at least as fresh.
+        # If another process has advanced the position meanwhile, its results are kept and these are dropped.
         moved = Ledger.objects.filter(pk=ledger.pk, conflicts_checked_to=start).update(
             conflicts_checked_to=position
         )
@@ -46,11 +46,11 @@ def check_for_conflicts(ledger: Ledger) -> None:
 
 
 def _start_over_if_judged_differently(ledger: Ledger) -> None:
-    """Another language, profile or reader finds other conflicts, as does a server that lacks the models."""
+    """Check every memory again if the language, profile or models changed, as conflicts may differ."""
     settings = settings_of(ledger)
-    judge = f"{settings.language} {engine_for(settings).version}"
-    if ledger.conflicts_checked_with != judge:
-        ledger.conflicts_checked_with, ledger.conflicts_checked_to = judge, 0
+    checked_with = f"{settings.language} {engine_for(settings).version}"
+    if ledger.conflicts_checked_with != checked_with:
+        ledger.conflicts_checked_with, ledger.conflicts_checked_to = checked_with, 0
         ledger.save(update_fields=["conflicts_checked_with", "conflicts_checked_to"])
 
 

@@ -15,7 +15,10 @@ def fingerprint(memory: NewMemory | Memory) -> str:
 
 
 def find_duplicate(ledger: Ledger, new: NewMemory) -> Memory | None:
-    """The live memory that this write repeats. An id that holds something else is an error."""
+    """Return the stored memory that this write repeats, if any.
+
+    Raise if its id belongs to a different one.
+    """
     if new.id is not None:
         known = ledger.memories.filter(public_id=new.id).first()
         if known:

@@ -25,8 +25,8 @@ class _Person(Input):
 def forget_memory(
     ledger: Ledger, memory_id: str, *, by: str = "python", expected_version: int | None = None
 ) -> None:
-    """Delete a memory with its evidence, links, history, vectors, and the questions that give it away."""
-    # Before the transaction, since it reads the whole log.
+    """Delete a memory with its evidence, links, history and vectors, and erase questions that reveal it."""
+    # This reads the whole recall log, so it runs before the write lock is taken.
     residual = find_residual_text(ledger, ledger.memories.named(memory_id))
     with writing(ledger, deleting=True):
         memory = ledger.memories.named(memory_id)
@@ -39,8 +39,8 @@ def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
     """Forget all that belongs to one person, and return how many memories that was."""
     user_id = _Person.parse({"user_id": user_id}).user_id
     with writing(ledger, deleting=True):
-        _naming(ledger.labels.all(), "options", user_id).delete()
-        _naming(ledger.recalls.all(), "request", user_id).delete()
+        _rows_of_user(ledger.labels.all(), "options", user_id).delete()
+        _rows_of_user(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
         return _forget(ledger, ledger.memories.filter(user_id=user_id), by)
 
@@ -55,10 +55,10 @@ def _forget(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
     return len(ids)
 
 
-def archive_predecessors(successors: MemoryQuerySet, going: MemoryQuerySet, by: str) -> None:
-    """The links that retired them are about to go, and a replaced fact must not come back."""
+def archive_predecessors(successors: MemoryQuerySet, being_deleted: MemoryQuerySet, by: str) -> None:
+    """Archive what these memories superseded. Otherwise deleting the links would return it to recall."""
     successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False, source__in=successors)
-    for link in successions.exclude(target__in=going).select_related("source", "target"):
+    for link in successions.exclude(target__in=being_deleted).select_related("source", "target"):
         reason = f"Superseded by {link.source.public_id}, now deleted."
         apply_changes(link.target, MemoryChanges(status=Status.ARCHIVED, reason=reason), by)
 
@@ -74,6 +74,6 @@ def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
     return ids
 
 
-def _naming(rows: QuerySet[Any], field: str, user_id: str) -> Any:
-    # Cast, or SQLite would take the user "42" for a number and "null" for nothing.
+def _rows_of_user(rows: QuerySet[Any], field: str, user_id: str) -> Any:
+    # Without the cast, SQLite would compare the user id "42" as a number and "null" as JSON null.
     return rows.alias(named=Cast(KT(f"{field}__user_id"), TextField())).filter(named=user_id)

@@ -1,4 +1,4 @@
-"""What a memory has besides its fields, as an export carries it from one ledger to another."""
+"""A memory's revisions, reinforcements and corrections, as read from an export."""
 
 from typing import Annotated, Any
 
@@ -17,7 +17,7 @@ def _is_a_memory(snapshot: dict[str, Any]) -> dict[str, Any]:
 
 
 class ImportedRevision(BaseModel):
-    """Not an `Input`, whose limit on nesting a snapshot's metadata has already had to meet."""
+    """This is not an `Input`, because a snapshot nests metadata one level deeper than `Input` allows."""
 
     version: Version
     action: Annotated[str, StringConstraints(max_length=16)]

@@ -1,4 +1,4 @@
-"""What a write may say."""
+"""The validated inputs for adding and editing a memory."""
 
 import json
 from typing import Annotated, Any, Self

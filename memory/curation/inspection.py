@@ -1,4 +1,4 @@
-"""Compares a ledger with all that is derived from it, and derives it again."""
+"""Checks each memory against its history, fingerprint and vectors, and can rebuild those."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from memory.index import STORED_AS, embed_and_store, passages_of, stored_vectors
 from memory.models import Ledger, MemoryQuerySet, Revision, read_snapshot
 from memory.retrieval import engine_for, settings_of
 
-# Processors round the quantised embedder differently.
+# Vectors are compared with a tolerance, because the quantised embedder rounds differently on each CPU.
 SAME_VECTOR_COSINE = 0.99
 UNRECORDED = "changed outside the write path, so history and running indexes lack it"
 BAD_FINGERPRINT = "has a wrong fingerprint, so a repeat of it would be stored again"
@@ -81,7 +81,7 @@ def _vector_faults(chunk: MemoryQuerySet, embedder: Embedder, repair: bool) -> l
 
 
 def _reset_journal(ledger: Ledger) -> None:
-    """With its place in the journal gone, every process builds its index afresh, as the queue does."""
+    """Replace the journal, which makes every process rebuild its index and the conflict queue start again."""
     with writing(ledger):
         ledger.changes.all().delete()
         journal_changes(ledger, ledger.memories.values_list("public_id", flat=True))

@@ -1,4 +1,4 @@
-"""What every write does besides changing rows: take its turn, keep history and tell the indexes."""
+"""What every write shares: the ledger's write lock, a revision, and a journal row for the indexes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

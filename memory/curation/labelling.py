@@ -1,4 +1,4 @@
-"""Judgements of real recalls, which become a suite of that ledger. An agent's never replaces a person's."""
+"""Labels say whether real recalls were right, and form a ledger's own benchmark suite."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from memory.retrieval import FILTERS, Trace, Verdict, require_question
 from memory.text import squash
 from memory.validation import Input
 
-# What changes which memories answer. Budgets and the like do not.
+# A label keeps only the options that decide which memories can answer, and not limits such as budgets.
 _KEPT_OPTIONS = {"user_id", *FILTERS}
 
 

@@ -51,7 +51,7 @@ def unlink_memories(
 
 
 def drop_compatible_links(memory: Memory, by: str) -> None:
-    """An editor called two texts compatible. That says nothing about a third."""
+    """A `compatible` link was a judgement about the old content, so new content removes it."""
     for link in Link.objects.filter(Q(source=memory) | Q(target=memory), kind=LinkKind.COMPATIBLE):
         other = link.target if link.source_id == memory.pk else link.source
         link.delete()

@@ -1,4 +1,4 @@
-"""Reinforcing and correcting. Both change how memories are ordered, and never a memory."""
+"""Reinforcing and correcting. Both affect the order of recalled memories, and neither edits a memory."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -34,9 +34,9 @@ class Correcting(Reported):
 
 class Reinforced(BaseModel):
     reinforced: list[str]
-    # Those that had this outcome already.
+    # The memories for which this outcome had already been reported.
     replayed: list[str]
-    # Each memory's factor in the activation from now on.
+    # The factor by which each memory's activation, the score that orders results, is now multiplied.
     reinforcement: dict[str, float]
 
 

@@ -1,4 +1,4 @@
-"""What a writer is told besides the memory itself."""
+"""The result of a write: the stored memory, with its conflicts and any warnings."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
 
 
 def conflicts_of(ledger: Ledger, memory: MemoryRecord, user_id: str | None) -> list[Conflict]:
-    """As a recall for this user would find them."""
+    """The memory's conflicts, as a recall for this user would find them."""
     index, engine = ready_index(ledger, settings_of(ledger))
     visible = visible_to_user(index, user_id, timezone.now())
     entry = visible.entry(memory.id)

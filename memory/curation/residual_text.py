@@ -1,4 +1,4 @@
-"""Where a memory's text lives on outside its own rows: in questions, and in consolidations that quote it."""
+"""Finds and erases copies of a memory's text in logged questions, labels and consolidations."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -36,11 +36,11 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
     others = visible_beside(index, memory.user_id, timezone.now()).mask
     own = [one.public_id for one in (memory, *_consolidations_quoting(ledger, memory))]
     others[[index.slots[memory_id] for memory_id in own if memory_id in index.slots]] = False
-    its_alone = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
+    unique_terms = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
 
-    def gives_it_away(*fields: object) -> bool:
+    def reveals_memory(*fields: object) -> bool:
         text = "\n".join(_strings(fields))
-        return bool(quotation.search(squash(text))) or bool(its_alone & terms_of(text, language))
+        return bool(quotation.search(squash(text))) or bool(unique_terms & terms_of(text, language))
 
     def could_see_it(request: dict[str, Any]) -> bool:
         return not memory.user_id or request.get("user_id") == memory.user_id
@@ -50,10 +50,14 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
     return ResidualText(
         [
             key
-            for key, asked, mended in recalls
-            if could_see_it(asked) and gives_it_away(_typed(asked), mended)
+            for key, asked, corrected_query in recalls
+            if could_see_it(asked) and reveals_memory(_free_text(asked), corrected_query)
         ],
-        [key for key, query, asked in labels if could_see_it(asked) and gives_it_away(query, _typed(asked))],
+        [
+            key
+            for key, query, asked in labels
+            if could_see_it(asked) and reveals_memory(query, _free_text(asked))
+        ],
     )
 
 
@@ -61,7 +65,7 @@ def erase_residual_text(ledger: Ledger, memory: Memory, residual: ResidualText) 
     """A recall keeps its time, asker and verdict, so that counts and links to it still hold."""
     for keys in chunked(residual.recalls):
         recalls = ledger.recalls.filter(pk__in=keys)
-        # The trees of the other candidates name the question's terms.
+        # The findings go too, because the score trees of other memories contain the question's terms.
         LoggedFinding.objects.filter(recall__in=recalls).delete()
         for log in recalls:
             log.request = {"query": ERASED, "user_id": log.request.get("user_id")}
@@ -77,7 +81,10 @@ def _contents(memory: Memory) -> set[str]:
 
 
 def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
-    """As whole words, and the longest first, since a shorter version may be part of it."""
+    """Match any of the texts as whole words.
+
+    Longer ones go first, since a shorter one may be part of them.
+    """
     longest_first = sorted(texts, key=len, reverse=True)
     return re.compile(
         rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![A-Za-z0-9])"
@@ -104,7 +111,7 @@ def _redact(draft: Memory, quotation: re.Pattern[str]) -> None:
     journal_change(draft)
 
 
-def _typed(request: dict[str, Any]) -> list[object]:
+def _free_text(request: dict[str, Any]) -> list[object]:
     """The parts of a request that hold someone's own words."""
     return [request.get(name) for name in FREE_TEXT_FIELDS]
 

@@ -20,14 +20,14 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
     if _leads_to(old, successor):
         raise InvalidError(f"replacing {old_id!r} would make a memory supersede itself.", field="supersedes")
 
-    # Revising a proposal keeps its claim on the verified memory.
+    # If the old memory proposed to supersede a verified one, its successor inherits that proposal.
     claimed = Memory.objects.filter(links_in__in=_successions(source=old, proposed=True))
     for target in [old, *claimed.exclude(links_in__in=_successions(source=successor))]:
         proposed = only_proposes(successor.status, target.status)
         Link.objects.create(source=successor, kind=LinkKind.SUPERSEDES, target=target, proposed=proposed)
         record_change(target, "challenged" if proposed else "superseded", by, reason)
     if not is_new:
-        # Verifying it now retires another memory, which an editor who read it earlier has not agreed to.
+        # Verifying it would now retire another memory. The new version makes an editor read it again first.
         successor.version += 1
         successor.save(update_fields=["version"])
     record_change(successor, "linked", by, reason)
@@ -40,7 +40,9 @@ def only_proposes(successor_status: str, old_status: str) -> bool:
 
 def accept_proposals(successor: Memory, by: str, reason: str) -> None:
     if _successions(target=successor, proposed=False).exists():
-        return  # Its own successor, which nobody has reviewed, would be served instead.
+        # It is itself superseded, so accepting would serve its unreviewed successor in place of a verified
+        # memory.
+        return
     for link in _successions(source=successor, proposed=True).select_related("target"):
         link.proposed = False
         link.save()
@@ -48,7 +50,7 @@ def accept_proposals(successor: Memory, by: str, reason: str) -> None:
 
 
 def latest_successor(memory: Memory) -> Memory:
-    """The memory itself, unless it has been replaced."""
+    """Follow the chain of replacements to its end. A memory that was never replaced is returned itself."""
     while link := _successions(target=memory, proposed=False).select_related("source").last():
         memory = link.source
     return memory

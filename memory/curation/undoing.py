@@ -14,7 +14,7 @@ def get_import(ledger: Ledger, import_id: int) -> Import:
 
 
 def memories_of(batch: Import) -> MemoryQuerySet:
-    """The same file may have been imported again since this was undone."""
+    """The memories added by any attempt at this file. For an undone import, only undone attempts count."""
     attempts = batch.attempts()
     attempts = attempts.filter(state=batch.state) if batch.state == ImportState.UNDONE else attempts
     return batch.ledger.memories.filter(imported_in__in=attempts)
@@ -26,12 +26,13 @@ def undo_import(ledger: Ledger, import_id: int, *, by: str = "python") -> int:
     added = memories_of(batch)
     attempts = batch.attempts().exclude(state__in=[ImportState.CHECKING, ImportState.PREVIEWED])
     with writing(ledger):
-        # A later write has replaced these in turn, so what they replaced is out of date regardless.
+        # If a later write superseded an imported memory, what that memory had replaced must stay out of
+        # recall.
         replacing = Link.objects.filter(kind=LinkKind.SUPERSEDES, source__in=added).exclude(target__in=added)
-        overtaken = [
+        superseded_later = [
             link.source_id for link in replacing if not added.contains(latest_successor(link.source))
         ]
-        archive_predecessors(added.filter(pk__in=overtaken), added, by)
+        archive_predecessors(added.filter(pk__in=superseded_later), added, by)
         if batch.state != ImportState.UNDONE:
             # This also stops an attempt that is still running.
             Upload.objects.filter(batch__in=attempts).delete()

@@ -1,4 +1,4 @@
-"""Writing under an id that the writer keeps using, however often the memory behind it is replaced."""
+"""Writes under an id that the caller reuses. New content supersedes the latest memory in that id's chain."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -40,7 +40,7 @@ def upsert_memory(
 
 
 def _current(named: Memory, agent: str) -> Memory:
-    """The end of its line or, if this agent has proposed to replace that, the proposal."""
+    """The memory's latest successor or, if this agent has proposed a replacement for that, the proposal."""
     latest = latest_successor(named)
     proposals = Memory.objects.filter(links_out__target=latest, links_out__proposed=True, source_agent=agent)
     return proposals.unretired().last() or latest

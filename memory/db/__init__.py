@@ -1,4 +1,4 @@
-"""What Django leaves to the database: URLs, locks, plain SQL, copying, migrating and heartbeats."""
+"""Database helpers that Django lacks: URLs, locks, plain SQL, copying, migrating and job heartbeats."""
 
 from memory.db.copying import copy_tables, empty_write_ahead_log, other_database, sqlite_file
 from memory.db.heartbeats import heartbeat, stalled_before

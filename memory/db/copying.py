@@ -1,4 +1,4 @@
-"""Databases as wholes: other ones beside the default, copies between engines, and SQLite's files."""
+"""Opens databases other than the default, copies all tables between engines, and empties SQLite's log."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -37,20 +37,20 @@ def sqlite_file(path: Path, alias: str = DEFAULT_DB_ALIAS) -> AbstractContextMan
 
 
 def empty_write_ahead_log() -> None:
-    """SQLite zeroes the deleted rows, but its log still holds the pages as they were."""
+    """SQLite overwrites deleted rows in its main file, but the write-ahead log still holds them."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def copy_tables(source: str, target: str) -> None:
-    """Replace every row of `target` by those of one moment in `source`, keys included."""
+    """Replace every row of `target` with a consistent snapshot of `source`, keeping the primary keys."""
     models, writer = apps.get_models(include_auto_created=True), connections[target]
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
         if connections[source].vendor == "postgresql":
             connections[source].cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         if writer.vendor == "postgresql":
-            # Recalls and writes that are under way end first, or they would deadlock with the TRUNCATE.
+            # Wait for running recalls and writes to end, since they would deadlock with the TRUNCATE.
             lock_for_deletion()
             cursor.execute("LOCK TABLE memory_ledger")
         for sql in writer.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
@@ -62,7 +62,7 @@ def copy_tables(source: str, target: str) -> None:
 
 
 def _copy_table(model: type[Model], source: str, target: str) -> None:
-    """By plain INSERT, since saving through the ORM would stamp `auto_now` fields afresh."""
+    """Use plain INSERTs, because saving through the ORM would overwrite `auto_now` fields."""
     writer, fields = connections[target], model._meta.concrete_fields
     columns = ", ".join(writer.ops.quote_name(field.column or "") for field in fields)
     insert = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"

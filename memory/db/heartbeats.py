@@ -1,4 +1,4 @@
-"""The queue never notices a worker's death, so a running job keeps stamping its row, from another thread."""
+"""The job queue cannot detect a dead worker, so a thread regularly writes the time to a running job's row."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from django.db import connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
-# Well over the time that a stamp may have to wait for the database's lock.
+# This is well over the time that a heartbeat may wait for the database's lock.
 STALLED_AFTER = timedelta(seconds=60)
 
 
@@ -23,21 +23,21 @@ def stalled_before() -> datetime:
 def heartbeat(
     job: QuerySet[Any], seconds: float, progress: Callable[[], dict[str, Any]] = dict
 ) -> Iterator[threading.Event]:
-    """Stamp the job's row, and save its `progress`. The event is set once `job` no longer matches a row."""
-    over, gone = threading.Event(), threading.Event()
+    """Save the time and `progress` every few seconds. The event is set once `job` no longer matches a row."""
+    finished, gone = threading.Event(), threading.Event()
 
-    def keep_stamping() -> None:
+    def send_heartbeats() -> None:
         try:
-            while not over.wait(seconds):
+            while not finished.wait(seconds):
                 if not job.update(**progress(), heartbeat=timezone.now()):
                     gone.set()
         finally:
             connections.close_all()
 
-    thread = threading.Thread(target=keep_stamping, name="heartbeat", daemon=True)
+    thread = threading.Thread(target=send_heartbeats, name="heartbeat", daemon=True)
     thread.start()
     try:
         yield gone
     finally:
-        over.set()
+        finished.set()
         thread.join()

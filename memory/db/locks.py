@@ -12,12 +12,15 @@ _DELETION, _MIGRATION = 0x454D5201, 0x454D5202
 
 
 def block_deletions() -> None:
-    """For a transaction that adds rows which point at memories, without taking the ledger's turn."""
+    """Make deletions wait. For transactions that add rows referring to memories without the write lock."""
     _lock("pg_advisory_xact_lock_shared")
 
 
 def lock_for_deletion() -> None:
-    """Call it before changing any row, or a holder who waits for that row would deadlock with it."""
+    """Call it before changing any row.
+
+    A transaction in `block_deletions` that needs the row would deadlock.
+    """
     _lock("pg_advisory_xact_lock")
 
 

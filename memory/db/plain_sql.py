@@ -20,7 +20,10 @@ def execute_each(sql: str, rows: Sequence[Sequence[object]]) -> None:
 
 
 def _adapted(values: Sequence[object]) -> list[Any]:
-    """As Django stores them. PostgreSQL reads a UUID without its hyphens too."""
+    """Convert values to the form in which Django stores them.
+
+    PostgreSQL also accepts a UUID without hyphens.
+    """
     adapt = connection.ops.adapt_datetimefield_value
     return [
         value.hex if isinstance(value, UUID) else adapt(value) if isinstance(value, datetime) else value

@@ -10,7 +10,7 @@ from memory.errors import LedgerError, database_problem
 
 
 class LedgerCommand(BaseCommand):
-    """Works on a fresh data folder, and reports a caller's mistake as a message, not a traceback."""
+    """Migrates the database first, and reports a caller's mistake as a message instead of a traceback."""
 
     requires_system_checks = []
     migrates = True
@@ -21,7 +21,7 @@ class LedgerCommand(BaseCommand):
                 migrate_if_needed()
             return super().execute(*args, **options)
         except LedgerError as error:
-            raise CommandError("\n".join(map(_inert, str(error).split("\n")))) from error
+            raise CommandError("\n".join(map(_without_control_characters, str(error).split("\n")))) from error
         except DatabaseError as error:
             raise CommandError(database_problem(error)) from error
         except OSError as error:
@@ -29,11 +29,11 @@ class LedgerCommand(BaseCommand):
 
     def write_lines(self, lines: Iterable[str]) -> None:
         for line in lines:
-            self.stdout.write(_inert(line))
+            self.stdout.write(_without_control_characters(line))
 
 
-def _inert(line: str) -> str:
-    """Users' text must not move the cursor or forge a line."""
+def _without_control_characters(line: str) -> str:
+    """Replace control characters, so that stored text cannot move the terminal's cursor or fake a line."""
     return "".join(
         " " if unicodedata.category(character) in ("Cc", "Cs") else character for character in line
     )

@@ -4,7 +4,7 @@ from memory.models.memories import Memory
 
 
 class OpenConflict(models.Model):
-    """The editors' queue. Derived data: recall finds conflicts for itself and never reads this."""
+    """A conflict waiting for an editor. Recall finds conflicts for itself and never reads this table."""
 
     first = models.ForeignKey(Memory, models.CASCADE, related_name="+")
     second = models.ForeignKey(Memory, models.CASCADE, related_name="+")

@@ -31,7 +31,7 @@ class Revision(models.Model):
 
 
 class Forgetting(models.Model):
-    """All that is left of a forgotten memory."""
+    """A record of who forgot which id, and when. It holds none of the memory's text."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="forgettings")
     public_id = models.CharField(max_length=256)
@@ -47,7 +47,7 @@ class Change(models.Model):
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="changes")
     public_id = models.CharField(max_length=256)
-    # Keys repeat after a rollback or a restore; a stamp tells an index that it followed another past.
+    # Primary keys are reused after a rollback or a restore. This random value lets an index detect that.
     stamp = models.UUIDField(default=uuid.uuid4)
 
     class Meta:

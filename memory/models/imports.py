@@ -23,7 +23,7 @@ class Import(models.Model):
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=256)
-    # Of the files. Attempts that share it are one import, which was interrupted and run again.
+    # A hash of the files. Attempts with the same hash count as one import that was interrupted and run again.
     digest = models.CharField(max_length=64)
     actor = models.CharField(max_length=256)
     options = models.JSONField(default=dict)
@@ -59,7 +59,7 @@ class Upload(models.Model):
     batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=256)
     data = models.BinaryField()
-    # The preview's rows, on an import's first file. They are kept here so that their text goes when it does.
+    # The preview's rows, set on an import's first file. Keeping them here deletes them with the upload.
     sample = models.JSONField(default=list)
 
     class Meta:

@@ -13,14 +13,14 @@ class Judgement(models.TextChoices):
 
 
 class Label(models.Model):
-    """A reviewer's word on what one question should get. It outlives the log of the recall it was made on."""
+    """A judgement of what one question should return. It is kept after the logged recall has expired."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="labels")
     recall = models.ForeignKey(RecallLog, models.SET_NULL, null=True, related_name="labels")
     query = models.TextField()
     # The request's other fields, such as its user and filters.
     options = models.JSONField()
-    # Of the query and options. A later label on the same question replaces the earlier one.
+    # A hash of the query and options, so that a later label on the same question replaces the earlier one.
     digest = models.CharField(max_length=64)
     judgement = models.CharField(max_length=16, choices=Judgement)
     expected_empty = models.BooleanField()

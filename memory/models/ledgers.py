@@ -4,9 +4,10 @@ from django.db import models
 
 class Ledger(models.Model):
     name = models.SlugField(max_length=64, unique=True)
-    # Only what was set on purpose, so that the rest follows the defaults as they improve.
+    # Only settings that someone chose are stored, so that the others follow the defaults of later releases.
     settings = models.JSONField(default=dict)
-    # The last change of the journal that the queue of conflicts reflects, and what judged them.
+    # The last journal row that was checked for conflicts, and the language and engine version that checked
+    # it.
     conflicts_checked_to = models.BigIntegerField(default=0)
     conflicts_checked_with = models.CharField(max_length=128, default="")
     created_at = models.DateTimeField(auto_now_add=True)

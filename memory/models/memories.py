@@ -23,7 +23,7 @@ from memory.records import (
 from memory.validation import is_storable
 
 MAX_SEARCH_WORDS = 12
-# Rows a statement, since databases limit its parameters.
+# The number of rows in one statement, since databases limit how many parameters a statement has.
 CHUNK = 500
 
 Item = TypeVar("Item")
@@ -43,7 +43,10 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         return self.filter(user_id__in=["", user_id or ""])
 
     def repeatable(self) -> "MemoryQuerySet":
-        """An unreviewed consolidation of one memory has its text, but cannot be recalled in its place."""
+        """The memories that a new write can duplicate.
+
+        Draft consolidations are left out: one may copy a memory's text, but is never recalled in its place.
+        """
         return self.exclude(public_id__startswith=CONSOLIDATION_PREFIX, status=Status.DRAFT).order_by()
 
     def unretired(self) -> "MemoryQuerySet":
@@ -73,7 +76,7 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         return (Memory.objects.filter(pk__in=chunk) for chunk in chunked(keys))
 
     def reinforcement_counts(self) -> dict[int, int]:
-        """By key, for those that have any: the positive outcomes since their last correction."""
+        """Count positive outcomes since the last correction, by primary key, for memories that have any."""
         reinforced = self.filter(reinforcements__counts=True).order_by().values_list("pk")
         return dict(reinforced.annotate(models.Count("reinforcements")))
 
@@ -151,7 +154,7 @@ class Memory(models.Model):
 
     def as_record(self, evidence: list[EvidenceRecord], links: list[LinkRecord]) -> MemoryRecord:
         successions = [link for link in links if link.kind == LinkKind.SUPERSEDES]
-        # Not the first link made, since an import need not make them in the same order.
+        # Sorted, so that the result does not depend on the order of the links, which an import may change.
         replaced = sorted((one.proposed, one.target) for one in successions if one.source == self.public_id)
         successors = (one.source for one in successions if one.target == self.public_id and not one.proposed)
         converted = {
@@ -190,7 +193,8 @@ class Link(models.Model):
     source = models.ForeignKey(Memory, models.CASCADE, related_name="links_out")
     kind = models.CharField(max_length=16, choices=_choices(LinkKind))
     target = models.ForeignKey(Memory, models.CASCADE, related_name="links_in")
-    # Stored, not derived from the two statuses, so that archiving a successor revives nothing.
+    # True while a draft only proposes to supersede a verified memory. It is stored, instead of derived from
+    # the two statuses, so that archiving a successor does not bring the old memory back.
     proposed = models.BooleanField(default=False)
 
     class Meta:

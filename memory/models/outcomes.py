@@ -9,12 +9,12 @@ from memory.models.memories import Memory
 class Reinforcement(models.Model):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="reinforcements")
     outcome_id = models.CharField(max_length=256)
-    # A pinned token's user. Two people's agents may well both count their outcomes from 1.
+    # Set when the token is pinned to one user, because two users' agents may send the same outcome id.
     user_id = models.CharField(max_length=256, blank=True)
     source = models.CharField(max_length=256, blank=True)
     actor = models.CharField(max_length=256)
     at = models.DateTimeField(default=timezone.now)
-    # A correction clears this instead of deleting the row, so that a replay still counts for nothing.
+    # A correction clears this instead of deleting the row, so that the same outcome cannot be counted again.
     counts = models.BooleanField(default=True)
 
     class Meta:

@@ -30,7 +30,7 @@ class RecallLog(models.Model):
 
 
 class LoggedFinding(models.Model):
-    """What one recall made of one memory. It points at the text, so forgetting takes it along."""
+    """One memory's result in one recall. It refers to a revision, so forgetting the memory deletes it too."""
 
     recall = models.ForeignKey(RecallLog, models.CASCADE, related_name="findings")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")

@@ -7,7 +7,7 @@ from django.db import models
 from memory.errors import InvalidError
 from memory.models.ledgers import Ledger
 
-# How history and the log tell a token from a person, whose name cannot hold a colon.
+# This prefix tells a token from a person in history and the log, since usernames cannot contain a colon.
 TOKEN_ACTOR = "token:"
 _RATE = re.compile(r"([1-9][0-9]{0,8})/(s|sec|second|m|min|minute|h|hour|d|day)")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}

@@ -7,7 +7,7 @@ from memory.models.memories import Memory
 class WorkingSet(models.Model):
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="working_sets")
     session_key = models.CharField(max_length=256)
-    # Part of its name, so that two people who share a session key share nothing else.
+    # Part of the unique key, so that two users with the same session key get separate working sets.
     user_id = models.CharField(max_length=256, blank=True)
     token_budget = models.PositiveIntegerField()
     turn = models.PositiveIntegerField(default=0)
@@ -25,7 +25,7 @@ class WorkingSet(models.Model):
 
 
 class WorkingEntry(models.Model):
-    """It points at the memory and copies none of it, so an edit or a forgetting shows at once."""
+    """It refers to the memory instead of copying it, so an edit or a deletion takes effect at once."""
 
     working_set = models.ForeignKey(WorkingSet, models.CASCADE, related_name="entries")
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")

@@ -36,7 +36,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path, *, replace: bool = False) -> None:
-    """Make this installation what the backup holds, in one transaction. Running servers follow."""
+    """Replace all data with the backup's, in one transaction. Running servers pick up the change."""
     if not replace and (Ledger.objects.exists() or User.objects.exists()):
         raise IdTakenError("This installation is not empty. Give --replace to discard all that it holds.")
     with TemporaryDirectory(prefix="emr-restore-") as folder:
@@ -46,7 +46,7 @@ def restore(path: Path, *, replace: bool = False) -> None:
         with sqlite_file(working):
             _require_known_version(path)
             call_command("migrate", verbosity=0)
-            # So that every running process finds its place in the journal gone, and indexes afresh.
+            # New stamps make every running process see that the journal has changed, and rebuild its index.
             Change.objects.update(stamp=uuid4())
         _read_copy(working)
     empty_write_ahead_log()

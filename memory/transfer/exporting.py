@@ -20,7 +20,7 @@ from memory.transfer.formulas import guarded
 from memory.transfer.importing.rows import EXPORT_SCHEMA
 
 FORMATS = ("jsonl", "csv")
-_PAST: dict[str, tuple[type[Model], type[BaseModel]]] = {
+_HISTORY_TABLES: dict[str, tuple[type[Model], type[BaseModel]]] = {
     "history": (Revision, ImportedRevision),
     "reinforcements": (Reinforcement, ImportedReinforcement),
     "corrections": (Correction, ImportedCorrection),
@@ -39,9 +39,10 @@ def export_memories(ledger: Ledger, format: str = "jsonl") -> Iterator[str]:
 def _jsonl(ledger: Ledger) -> Iterator[str]:
     for chunk in ledger.memories.in_chunks():
         records = chunk.records_by_key()
-        pasts = {name: _past(chunk, *kinds) for name, kinds in _PAST.items()}
+        histories = {name: _history_rows(chunk, *kinds) for name, kinds in _HISTORY_TABLES.items()}
         rows = (
-            {"schema": EXPORT_SCHEMA, **_fields(memory)} | {name: past[key] for name, past in pasts.items()}
+            {"schema": EXPORT_SCHEMA, **_fields(memory)}
+            | {name: by_key[key] for name, by_key in histories.items()}
             for key, memory in records.items()
         )
         yield "".join(json.dumps(row, ensure_ascii=False).translate(_LINE_BREAKS) + "\n" for row in rows)
@@ -65,7 +66,7 @@ def _fields(memory: MemoryRecord) -> dict[str, Any]:
     }
 
 
-def _past(chunk: MemoryQuerySet, model: type[Model], shape: type[BaseModel]) -> dict[int, list[Any]]:
+def _history_rows(chunk: MemoryQuerySet, model: type[Model], shape: type[BaseModel]) -> dict[int, list[Any]]:
     by_memory = defaultdict(list)
     for row in model._default_manager.filter(memory__in=chunk).values("memory", *shape.model_fields):
         by_memory[row.pop("memory")].append(to_jsonable_python(row))
@@ -85,7 +86,10 @@ def _cell(name: str, value: object) -> str:
 
 
 def _csv_lines(rows: Iterable[Iterable[str]]) -> str:
-    """Quoted throughout, or a spreadsheet that splits at semicolons would start a cell in mid-text."""
+    """Quote every cell.
+
+    Otherwise a spreadsheet that splits at semicolons would break cells that contain one.
+    """
     lines = io.StringIO()
     csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(rows)
     return lines.getvalue()

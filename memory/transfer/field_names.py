@@ -1,4 +1,4 @@
-"""Field names as people write them. "User ID" must not pass for unknown, and so share a private memory."""
+"""Matches field names in any case or spacing. Missing "User ID" would import a private memory as shared."""
 
 import unicodedata
 from functools import lru_cache

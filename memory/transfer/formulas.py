@@ -2,7 +2,7 @@
 
 import re
 
-# Text that already starts with apostrophes gets one more, or the import would take one of its own.
+# A formula after apostrophes gets one more as well, so that an import removes only the one that was added.
 _RISKY = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 
 

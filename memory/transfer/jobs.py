@@ -1,4 +1,4 @@
-"""An upload's way through the dashboard: check, wait for the editor's word, import."""
+"""The steps of an upload from the dashboard: check it, wait for the editor to confirm, and import it."""
 
 from dataclasses import asdict
 
@@ -15,7 +15,7 @@ from memory.transfer.importing.pipeline import check_files
 from memory.transfer.importing.sources import ImportFile, ImportOptions, digest_of, printable
 from memory.transfer.importing.storing import for_the_page, store_plan
 
-# Smaller than this, it is done before the worker would have noticed it.
+# An upload up to this size is handled within the request, which is quicker than waiting for the worker.
 DONE_AT_ONCE_BYTES = 32 * 1024
 SECONDS_BETWEEN_HEARTBEATS = 5
 
@@ -50,7 +50,7 @@ def perform_import(import_id: int) -> None:
         with heartbeat(Import.objects.filter(pk=import_id), SECONDS_BETWEEN_HEARTBEATS):
             _perform(import_id)
     finally:
-        # An idle worker would not hear that a memory in them has been forgotten.
+        # An idle worker does not refresh its indexes, so they would keep the text of forgotten memories.
         drop_indexes()
 
 

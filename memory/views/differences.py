@@ -42,12 +42,12 @@ def _row_as_text(row: Any) -> str:
 
 def _runs(before: Any, after: Any) -> list[tuple[str, str]]:
     if isinstance(after, list):
-        gone_rows = [("removed", _row_as_text(row)) for row in before if row not in after]
-        return gone_rows + [("added", _row_as_text(row)) for row in after if row not in before]
+        removed_rows = [("removed", _row_as_text(row)) for row in before if row not in after]
+        return removed_rows + [("added", _row_as_text(row)) for row in after if row not in before]
     old, new = (re.findall(r"\S+\s*", _as_text(value)) for value in (before, after))
     runs = []
     matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        gone, come = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-        runs += [("kept", come)] if operation == "equal" else [("removed", gone), ("added", come)]
+        removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        runs += [("kept", added)] if operation == "equal" else [("removed", removed), ("added", added)]
     return [(kind, text) for kind, text in runs if text]

@@ -75,21 +75,21 @@ def edit(request: PageRequest, ledger: Ledger, memory_id: str) -> HttpResponse:
     form = EditForm(request.POST or None, initial=_as_initial(memory))
     if form.is_valid():
         read = _as_it_was(row, form.cleaned_data["expected_version"]) or memory
-        typed = _typed(form, read)
+        changed = _changed_fields(form, read)
         try:
             with form.catching_errors():
-                changes = MemoryChanges.parse(form.values([*typed, "reason", "expected_version"]))
+                changes = MemoryChanges.parse(form.values([*changed, "reason", "expected_version"]))
                 show_receipt(request, "Saved.", edit_memory(ledger, memory_id, changes, by=actor(request)))
                 return redirect("memory", ledger.name, memory_id)
         except VersionConflictError:
-            return _show_both(request, row, read, typed)
+            return _show_edit_conflict(request, row, read, changed)
     return show(
         request, "memories/edit.html", {"form": form, "memory": memory}, status=422 if form.errors else 200
     )
 
 
 def _as_initial(memory: MemoryRecord) -> dict[str, Any]:
-    # The browser's field holds whole minutes.
+    # The browser's date field holds only whole minutes.
     until = memory.valid_until and memory.valid_until.replace(second=0, microsecond=0)
     special = {"tags": ", ".join(memory.tags), "valid_until": until, "expected_version": memory.version}
     return {name: getattr(memory, name) for name in MemoryForm.base_fields} | special
@@ -100,7 +100,7 @@ def _as_it_was(row: Memory, version: int) -> MemoryRecord | None:
     return revision.record if revision else None
 
 
-def _typed(form: EditForm, read: MemoryRecord) -> list[str]:
+def _changed_fields(form: EditForm, read: MemoryRecord) -> list[str]:
     """The fields that the editor changed. Sending only these keeps, say, a tag with a comma in it."""
     initial = _as_initial(read)
     return [
@@ -108,10 +108,12 @@ def _typed(form: EditForm, read: MemoryRecord) -> list[str]:
     ]
 
 
-def _show_both(request: PageRequest, row: Memory, read: MemoryRecord, typed: list[str]) -> HttpResponse:
-    """Nothing is saved. The form comes back as their version with this editor's changes on top."""
+def _show_edit_conflict(
+    request: PageRequest, row: Memory, read: MemoryRecord, changed: list[str]
+) -> HttpResponse:
+    """After an edit conflict, save nothing, and show the newer version with this editor's changes applied."""
     theirs = row.record()
-    mine = {name: request.POST.get(name, "") for name in [*typed, "reason"]}
+    mine = {name: request.POST.get(name, "") for name in [*changed, "reason"]}
     context = {
         "form": EditForm(initial=_as_initial(theirs) | mine),
         "memory": theirs,

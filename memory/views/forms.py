@@ -31,7 +31,7 @@ class ContentField(forms.CharField):
 
 
 def is_whole_number(text: str) -> bool:
-    """One that is short enough for any integer column."""
+    """Whether the text is a whole number that is small enough for any integer column."""
     return text.isdecimal() and len(text) < 10
 
 

@@ -24,7 +24,7 @@ def label(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse
     form, trace = LabelForm(request.POST), read_log(ledger, recall_id)
     if not form.is_valid():
         raise InvalidError(f"should be one of {', '.join(Judgement.values)}", field="judgement")
-    # A memory's own button names only the memory.
+    # The button beside a candidate sends only its id, which means that it should have been returned.
     judgement = Judgement(form.cleaned_data["judgement"] or Judgement.SHOULD_RETURN)
     made = label_recall(ledger, trace, judgement, form.cleaned_data["memory"], by=actor(request))
     if request.htmx:
@@ -35,7 +35,7 @@ def label(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse
 
 @ledger_page(Role.REVIEWER)
 def next_unlabelled(request: PageRequest, ledger: Ledger) -> HttpResponse:
-    """The newest recall, older than the one being left, whose topic no person has labelled."""
+    """Go to the newest recall, before the current one, whose question no person has labelled."""
     labelled = (
         ledger.labels.filter(recall__isnull=False)
         .exclude(labelled_by__startswith=TOKEN_ACTOR)

@@ -14,7 +14,7 @@ from memory.views.forms import Form, choices
 from memory.views.pages import PageRequest, ledger_page, show
 
 PAGE_SIZE = 50
-# The name in the URL, the label, and what an empty one means.
+# Each queue's name in the URL, with its label and the message to show when it is empty.
 QUEUES = {
     "live": ("Live", "No live memories yet. Add one, import a file, or let an agent write."),
     "drafts": ("Drafts", "No drafts are waiting to be verified."),

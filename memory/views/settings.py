@@ -16,7 +16,7 @@ CHANGES_SHOWN = 30
 
 
 class SettingsForm(Form):
-    # So that saving changes only what this admin changed, and undoes nobody else's change.
+    # The values when the page was loaded. Only changed ones are saved, so another admin's edits are kept.
     as_loaded = forms.JSONField(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -81,7 +81,8 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
         if batch.is_active and not batch.is_stalled:
             return redirect("import", ledger.name, import_id)
         with form.catching_errors():
-            # Import as previewed: a changed option has not been seen to work.
+            # An import uses the options of its preview, because the editor has not seen the effect of any
+            # others.
             options = form.options() if action == "check" else ImportOptions.parse(batch.options)
             skipping = {"skip_bad_rows": options.skip_bad_rows or "skip_bad_rows" in request.POST}
             start_import(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
@@ -106,7 +107,7 @@ def _discard(batch: Import) -> None:
 @ledger_page(Role.REVIEWER)
 def export(request: PageRequest, ledger: Ledger) -> HttpResponseBase:
     format = request.GET.get("format", "jsonl")
-    # Without the mark, Excel takes a CSV file for the system's code page.
+    # Without a byte-order mark, Excel reads a CSV file in the system's code page instead of UTF-8.
     chunks = chain(["\ufeff"] * (format == "csv"), export_memories(ledger, format))
     disposition = content_disposition_header(as_attachment=True, filename=f"{ledger.name}.{format}")
     return StreamingHttpResponse(

@@ -15,7 +15,7 @@ class Command(LedgerCommand):
         parser.add_argument("--format", choices=FORMATS, default="jsonl", help="only jsonl carries history")
 
     def handle(self, *, ledger: str, **options: Any) -> None:
-        # Whatever the terminal's encoding and line ends are.
+        # An export must have the same bytes on every system, whatever its default encoding and line endings.
         if hasattr(self.stdout, "reconfigure"):
             self.stdout.reconfigure(encoding="utf-8", newline="")
         for chunk in export_memories(get_ledger(ledger), options["format"]):

@@ -22,11 +22,12 @@ class Command(LedgerCommand):
     def handle(self, *, ledger: str, name: str, user_id: str, read_only: bool, **options: Any) -> None:
         fields = TokenFields.parse({"name": name, "user_id": user_id})
         scope = Scope.READ if read_only else Scope.WRITE
-        # In the background, since a client gives up on a server that is slow to greet it.
+        # The models load in the background, because an MCP client times out if the handshake is slow.
         keep_warm([get_ledger(ledger)])
 
         def identify() -> Caller:
-            # Never saved: whoever can run this can open the database anyway. Settings may change meanwhile.
+            # The token is never saved, since whoever runs this command can open the database anyway. The
+            # ledger is read on each call because its settings may change.
             token = Token(ledger=get_ledger(ledger), scope=scope, **dict(fields))
             return Caller(token, origin=options["url"].rstrip("/"))
 

@@ -31,7 +31,7 @@ class Command(LedgerCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         if settings.API_RATE_LIMIT:
             parse_rate(settings.API_RATE_LIMIT)
-        # First, so that a busy port does not use up the one showing of the password.
+        # Listen first: the first password is shown only once, and should not be spent on a start that fails.
         listener = _listen(host, port)
         # The demo is stored without waiting for the models; warming up embeds it.
         if options["demo"]:

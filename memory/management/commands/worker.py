@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from memory.management.base import LedgerCommand
 from memory.models import Upload
 
-SECONDS_BETWEEN_TIDYING = 600
+SECONDS_BETWEEN_CLEANUPS = 600
 
 
 class Command(LedgerCommand):
@@ -23,19 +23,19 @@ class Command(LedgerCommand):
     def handle(self, *, until_input_closes: bool, **options: Any) -> None:
         if until_input_closes:
             threading.Thread(target=_exit_with_input, daemon=True).start()
-        threading.Thread(target=_tidy_uploads, daemon=True).start()
+        threading.Thread(target=_discard_old_uploads, daemon=True).start()
         call_command("db_worker", "--no-reload", "--no-startup-delay", verbosity=0)
 
 
-def _tidy_uploads() -> None:
+def _discard_old_uploads() -> None:
     while True:
         with suppress(DatabaseError):
             Upload.discard_old()
         connection.close()
-        time.sleep(SECONDS_BETWEEN_TIDYING)
+        time.sleep(SECONDS_BETWEEN_CLEANUPS)
 
 
 def _exit_with_input() -> None:
     os.read(sys.stdin.fileno(), 1)
-    # At once, even in the middle of a job: its silent heartbeat will mark it failed.
+    # Exit even in the middle of a job. Its heartbeat then stops, which shows that it has lost its worker.
     os._exit(0)

@@ -24,7 +24,7 @@ _BEFORE_AN_OFFSET = re.compile(r"(?:UTC|GMT)\s*(?=[+-])")
 
 
 def date_orders(rows: Sequence[RawRow], chosen: str | None) -> dict[str, str | None]:
-    """For each field, whether its days come first. None if no date of it needs to know."""
+    """The day and month order of each date field. It is None if none of the field's dates is ambiguous."""
     if chosen:
         return dict.fromkeys(DATE_FIELDS, chosen)
     seen: dict[str, dict[str, tuple[RawRow, str]]] = {name: {} for name in DATE_FIELDS}
@@ -65,7 +65,8 @@ def read_date(text: str, order: str | None) -> datetime | str:
         return datetime.fromisoformat(text)
     day_first = order == DAY_FIRST and bool(_DAY_AND_MONTH.search(text))
     with suppress(ValueError, ArithmeticError):
-        # Twice, since whatever is missing is filled in from the default.
+        # dateutil fills in missing parts from the default, so two different defaults reveal an incomplete
+        # date.
         first, second = (
             parser.parse(
                 _BEFORE_AN_OFFSET.sub("", text[:100]), default=default, dayfirst=day_first, tzinfos=_zone

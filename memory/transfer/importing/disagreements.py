@@ -1,4 +1,4 @@
-"""The conflicts that an import would raise, and those that it must not."""
+"""Previews an import's conflicts, and marks items of the same list as compatible with each other."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,35 +16,35 @@ from memory.transfer.importing.planning import Plan
 
 
 def preview_conflicts(ledger: Ledger | None, plan: Plan) -> Iterator[Problem]:
-    """By the word rule alone: asking the reader would take longer than the import."""
+    """Find conflicts by comparing words only, since the reader model would take longer than the import."""
     language, now = (settings_of(ledger) if ledger else RecallSettings()).language, timezone.now()
     stored = current_index(ledger, language) if ledger else Index(language)
     index = _as_if_imported(stored, plan)
-    rows = {arrival.id: row for row, arrival in reversed(plan.rows)}
+    rows = {incoming.id: row for row, incoming in reversed(plan.rows)}
     groups = _groups(plan)
     visible, owner = visible_beside(index, None, now), ""
-    for arrival in sorted(plan.new.values(), key=lambda one: one.new.user_id):
-        if arrival.new.user_id != owner:
-            visible = visible_beside(index, owner := arrival.new.user_id, now)
-        if entry := visible.entry(arrival.id):
+    for incoming in sorted(plan.new.values(), key=lambda one: one.new.user_id):
+        if incoming.new.user_id != owner:
+            visible = visible_beside(index, owner := incoming.new.user_id, now)
+        if entry := visible.entry(incoming.id):
             rivals = [one for one in find_rivals(visible, entry) if not _listed_together(entry, one, groups)]
             names = [
                 str(rows[one.memory.id].place) if one.memory.id in plan.new else one.memory.id
                 for one in rivals
             ]
             if names:
-                yield Problem(rows[arrival.id].place, f"conflicts with {'; '.join(names)}")
+                yield Problem(rows[incoming.id].place, f"conflicts with {'; '.join(names)}")
 
 
 def mark_lists_compatible(batch: Import, plan: Plan, added: set[str]) -> None:
-    """Link each pair of one list that either profile would take for two values of one thing."""
+    """Link items of the same list as `compatible` wherever either profile would find them in conflict."""
     groups = _groups(plan)
     if not groups:
         return
     ledger, pairs = batch.ledger, set()
     index, engine = ready_index(ledger, settings_of(ledger))
     visible = visible_beside(index, None, timezone.now())
-    # Older rows of the same lists too, since a rival may be found from one side only.
+    # Check the older rows of these lists too, since some conflicts are found from only one of the two sides.
     changed = {group for memory_id in added for group in groups.get(memory_id, ())}
     for entry in filter(
         None, (visible.entry(memory_id) for memory_id in groups if groups[memory_id] & changed)
@@ -58,14 +58,14 @@ def mark_lists_compatible(batch: Import, plan: Plan, added: set[str]) -> None:
 
 def _groups(plan: Plan) -> dict[str, set[str]]:
     groups: dict[str, set[str]] = {}
-    for row, arrival in plan.rows:
+    for row, incoming in plan.rows:
         if row.group is not None:
-            groups.setdefault(arrival.id, set()).add(row.group)
+            groups.setdefault(incoming.id, set()).add(row.group)
     return groups
 
 
 def _listed_together(first: Entry, second: Entry, groups: dict[str, set[str]]) -> bool:
-    """A statement and its denial conflict wherever they stand."""
+    """Whether both are items of one list. A statement and its denial still conflict, so they do not count."""
     shared = groups.get(first.memory.id, set()) & groups.get(second.memory.id, set())
     return bool(shared) and not denies(first.memory.content, second.memory.content, first.language)
 

@@ -1,4 +1,4 @@
-"""What an importer makes of a file: rows of fields by the ledger's names, each with its place."""
+"""An importer's output: rows with the ledger's field names, each with its position in the file."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -36,7 +36,8 @@ class Problem:
 class RawRow:
     place: Place
     fields: dict[str, Any]
-    # Rows of one list, such as the bullets under a heading, which add to each other rather than disagree.
+    # Names the list that the row is in, such as the bullets under a heading. Items of one list can all be
+    # true.
     group: str | None = None
 
 
@@ -52,14 +53,14 @@ class ParsedFiles:
         return Place(self.within, line, item)
 
     def add(self, place: Place, fields: dict[str, Any], group: str | None = None) -> None:
-        self._make_room()
+        self._check_row_limit()
         self.rows.append(RawRow(place, fields, group))
 
     def reject(self, place: Place, cause: object) -> None:
-        self._make_room()
+        self._check_row_limit()
         self.rejected.append(Problem(place, str(cause)))
 
-    def _make_room(self) -> None:
+    def _check_row_limit(self) -> None:
         if len(self.rows) + len(self.rejected) >= MAX_ROWS:
             raise InvalidError(f"There are over {MAX_ROWS:,} rows. Split the file, and import each part.")
 

@@ -72,7 +72,7 @@ def check_files(
 ) -> Checked:
     parsed, now = read_files(sources, options.encoding), now or timezone.now()
     orders, rows = date_orders(parsed.rows, options.date_order), []
-    # Emptied as it goes, so that a large file is not held twice.
+    # Raw rows are removed as they are converted, so that a large file is not held in memory twice.
     parsed.rows.reverse()
     while parsed.rows:
         raw = parsed.rows.pop()

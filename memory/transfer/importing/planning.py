@@ -38,7 +38,7 @@ def make_plan(ledger: Ledger | None, rows: Sequence[Row]) -> Plan:
     stored = _stored(ledger, rows, fingerprints)
     successions = _stored_successions(ledger) if any(row.links or row.superseded_by for row in rows) else []
     remaining, rejected = list(zip(rows, fingerprints, strict=True)), list[Problem]()
-    # Each round leaves out one kind of fault, which the checks for the next kind rely on.
+    # Each round removes the rows with one kind of fault, because the later checks assume that those are gone.
     while True:
         plan, refused = _attempt(remaining, stored, successions)
         if not refused:
@@ -58,7 +58,7 @@ def _linked_to_refused(plan: Plan, refused: list[tuple[Row, str]]) -> list[tuple
             naming[link.target].append((row, f"{link.kind}: {link.target!r} is itself rejected."))
     found, seen = list(refused), {id(row) for row, _ in refused}
     for row, _ in found:
-        defines = (arrival := plan.new.get(row.memory.id or "")) and arrival.new is row.memory
+        defines = (incoming := plan.new.get(row.memory.id or "")) and incoming.new is row.memory
         for other, cause in naming[row.memory.id or ""] if defines else ():
             if id(other) not in seen:
                 seen.add(id(other))
@@ -96,23 +96,25 @@ def _attempt(
     id_by_fingerprint = {memory.fingerprint: memory.public_id for memory in stored}
     for row, digest in rows:
         memory_id = row.memory.id or id_by_fingerprint.get(digest) or new_id()
-        arrival = plan.new.get(memory_id) or IncomingMemory(memory_id, row.memory, digest, row.past)
-        plan.rows.append((row, arrival))
+        incoming = plan.new.get(memory_id) or IncomingMemory(
+            memory_id, row.memory, digest, row.imported_history
+        )
+        plan.rows.append((row, incoming))
         if memory_id not in by_id:
-            plan.new[memory_id], by_id[memory_id] = arrival, row.memory
+            plan.new[memory_id], by_id[memory_id] = incoming, row.memory
             id_by_fingerprint.setdefault(digest, memory_id)
         elif row.memory.id:
             try:
                 require_same(by_id[memory_id], row.memory)
             except LedgerError as error:
                 refused.append((row, str(error)))
-        elif arrival.new.status == Status.ARCHIVED and not arrival.new.id:
-            # Of a file's own repeats, the live one is kept.
-            arrival.new = row.memory
+        elif incoming.new.status == Status.ARCHIVED and not incoming.new.id:
+            # When a file repeats a memory, a live copy is preferred to an archived one.
+            incoming.new = row.memory
     if refused:
         return plan, refused
     linked = _add_links(plan, by_id, refused)
-    return plan, refused or list(_circles(linked, successions))
+    return plan, refused or list(_supersession_cycles(linked, successions))
 
 
 def _add_links(
@@ -138,20 +140,20 @@ def _add_links(
 
 
 def _declared(plan: Plan, by_id: dict[str, Memory | NewMemory]) -> Iterator[tuple[Row, IncomingLink]]:
-    for row, arrival in plan.rows:
-        yield from ((row, IncomingLink(arrival, one.kind, one.target, one.proposed)) for one in row.links)
-    for row, arrival in plan.rows:
+    for row, incoming in plan.rows:
+        yield from ((row, IncomingLink(incoming, one.kind, one.target, one.proposed)) for one in row.links)
+    for row, incoming in plan.rows:
         if row.superseded_by in by_id:
             successor = plan.new.get(row.superseded_by) or IncomingMemory(
                 row.superseded_by, row.memory, "", None
             )
-            yield row, IncomingLink(successor, LinkKind.SUPERSEDES, arrival.id, proposed=False)
+            yield row, IncomingLink(successor, LinkKind.SUPERSEDES, incoming.id, proposed=False)
         elif row.superseded_by:
-            # Its successor is not here, and a replaced fact must not come back.
-            arrival.new = arrival.new.model_copy(update={"status": Status.ARCHIVED})
+            # The successor is missing, so the memory is archived to keep the replaced fact out of recall.
+            incoming.new = incoming.new.model_copy(update={"status": Status.ARCHIVED})
 
 
-def _circles(
+def _supersession_cycles(
     links: list[tuple[Row, IncomingLink]], stored: list[tuple[str, str]]
 ) -> Iterator[tuple[Row, str]]:
     rows = {(link.source.id, link.target_id): row for row, link in links if link.kind == LinkKind.SUPERSEDES}

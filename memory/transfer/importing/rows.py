@@ -1,4 +1,4 @@
-"""From the fields of a file's row to a write."""
+"""Validates one row of a file, and converts it to a `NewMemory` with its links and history."""
 
 import re
 from collections.abc import Mapping
@@ -38,17 +38,17 @@ class Row:
     memory: NewMemory
     links: list[RowLink]
     superseded_by: str | None
-    past: ImportedHistory | None
+    imported_history: ImportedHistory | None
     group: str | None
     other_fields: tuple[str, ...]
 
 
 def read_row(raw: RawRow, date_orders: Mapping[str, str | None], now: datetime) -> Row:
     known, others = _sort_fields(raw.fields)
-    past = _past(known)
+    imported_history = _pop_history(known)
     file_only = {name: known.pop(name) for name in FILE_ONLY if name in known}
     extra = _FileOnlyFields.parse(file_only)
-    _loosen(known, date_orders)
+    _normalise_values(known, date_orders)
     if extra.age_hours is not None and not known.get("created_at"):
         known["created_at"] = now - timedelta(hours=extra.age_hours)
     if others and isinstance(metadata := known.get("metadata") or {}, dict):
@@ -61,7 +61,7 @@ def read_row(raw: RawRow, date_orders: Mapping[str, str | None], now: datetime) 
     declared = {link.target for link in links if link.kind == LinkKind.SUPERSEDES}
     if memory.supersedes and memory.supersedes not in declared:
         links.insert(0, RowLink(kind=LinkKind.SUPERSEDES, target=memory.supersedes))
-    return Row(raw.place, memory, links, extra.superseded_by, past, raw.group, tuple(others))
+    return Row(raw.place, memory, links, extra.superseded_by, imported_history, raw.group, tuple(others))
 
 
 def _sort_fields(fields: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -91,7 +91,7 @@ def _sort_fields(fields: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]
     return known, others
 
 
-def _past(known: dict[str, Any]) -> ImportedHistory | None:
+def _pop_history(known: dict[str, Any]) -> ImportedHistory | None:
     given = {name: known.pop(name) for name in ImportedHistory.model_fields if name in known}
     try:
         return ImportedHistory.model_validate(given) if given else None
@@ -99,7 +99,7 @@ def _past(known: dict[str, Any]) -> ImportedHistory | None:
         raise invalid_input(error.errors()[:3]) from None
 
 
-def _loosen(known: dict[str, Any], date_orders: Mapping[str, str | None]) -> None:
+def _normalise_values(known: dict[str, Any], date_orders: Mapping[str, str | None]) -> None:
     """Accept in a file what the API would refuse: any case, a list as one text, and dates as typed."""
     for name, value in known.items():
         if not isinstance(value, str):

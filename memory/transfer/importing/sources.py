@@ -15,10 +15,12 @@ from memory.validation import Input
 
 MAX_FILE_BYTES = 1024**3
 MARKDOWN_SUFFIXES = {".md", ".markdown"}
-# What spreadsheets and editors write. Among every code page there is, a short file would be a coin toss.
-# The first that fits wins: by the library's own ranking, valid UTF-8 often loses to Windows-1252.
+# Only the encodings that spreadsheets and editors write are tried, since guessing among all of them is
+# unreliable for a short file.
+# The first that fits is used, because charset-normalizer often ranks Windows-1252 above valid UTF-8.
 _EXPECTED = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le"]
-# The default, 0.2, rules out UTF-8 with a few symbols. At 1, Cyrillic passes for Windows-1252.
+# How garbled a decoding may look to charset-normalizer. Its default, 0.2, rejects UTF-8 with a few symbols,
+# and 1 accepts Cyrillic as Windows-1252.
 _MAX_MESS = 0.5
 
 
@@ -31,7 +33,7 @@ def _known_encoding(name: str) -> str:
 
 
 class ImportOptions(Input):
-    """What settles a file that could be read in two ways."""
+    """The user's choices for a file that is ambiguous or has bad rows."""
 
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     date_order: DateOrder | None = None

@@ -1,4 +1,4 @@
-"""Writes a plan in batches. Each is whole, with its vectors and links, so running it again finishes it."""
+"""Stores a plan in batches. Each commits with its vectors and links, so an interrupted import can resume."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -40,13 +40,13 @@ def store_plan(
         this.update(done=0, total=len(plan.new), heartbeat=timezone.now())
         embedder = engine_for(settings_of(batch.ledger)).embedder if embed and plan.new else None
         links = _links_by_batch(plan)
-        for number, (arrivals, embeddings) in enumerate(_embedded(plan, embedder)):
+        for number, (incoming, embeddings) in enumerate(_embedded(plan, embedder)):
             with writing(batch.ledger):
-                if not this.update(done=F("done") + len(arrivals), heartbeat=timezone.now()):
+                if not this.update(done=F("done") + len(incoming), heartbeat=timezone.now()):
                     raise InvalidError("The import was undone while it ran.")
-                store_memories(batch, arrivals, embeddings)
+                store_memories(batch, incoming, embeddings)
                 store_links(batch, links[number], plan.new)
-            on_stored(len(arrivals))
+            on_stored(len(incoming))
         attempts = batch.attempts().filter(state__in=UNFINISHED)
         added = batch.ledger.memories.filter(imported_in__in=attempts).values_list("public_id", flat=True)
         mark_lists_compatible(batch, plan, set(added))
@@ -56,7 +56,7 @@ def store_plan(
             this.update(state=ImportState.FAILED, error=cause or "It was interrupted.")
         raise
 
-    new = sum(arrival.created for arrival in plan.new.values())
+    new = sum(one.created for one in plan.new.values())
     summary = replace(summary, new=new, duplicates=len(plan.rows) - new, import_id=batch.pk)
     this.update(summary=for_the_page(summary))
     attempts.update(state=ImportState.FINISHED, error="")
@@ -73,7 +73,10 @@ def for_the_page(summary: ImportSummary) -> dict[str, Any]:
 
 
 def _links_by_batch(plan: Plan) -> dict[int, list[IncomingLink]]:
-    """Each goes with the later of its ends. One between two stored memories is not this import's to make."""
+    """Put each link in the batch that stores the later of its two memories.
+
+    A link between two memories that were already stored goes to batch -1, which is never written.
+    """
     numbers = {memory_id: position // BATCH_SIZE for position, memory_id in enumerate(plan.new)}
     links = defaultdict(list)
     for link in plan.links:
@@ -86,15 +89,15 @@ def _embedded(
 ) -> Iterator[tuple[Sequence[IncomingMemory], list[list[Embedding]]]]:
     """The next batch is embedded while this one is stored."""
 
-    def embed(arrivals: Sequence[IncomingMemory]) -> list[list[Embedding]]:
+    def embed(incoming: Sequence[IncomingMemory]) -> list[list[Embedding]]:
         if embedder is None:
-            return [[] for _ in arrivals]
-        return make_embeddings([passages_of(arrival.new) for arrival in arrivals], embedder)
+            return [[] for _ in incoming]
+        return make_embeddings([passages_of(one.new) for one in incoming], embedder)
 
     everything = list(plan.new.values())
     batches = list(chunked(everything, BATCH_SIZE))
     with ThreadPoolExecutor(1) as ahead:
         coming = ahead.submit(embed, everything[:BATCH_SIZE])
-        for arrivals, following in zip(batches, [*batches[1:], []], strict=False):
+        for incoming, following in zip(batches, [*batches[1:], []], strict=False):
             ready, coming = coming, ahead.submit(embed, following)
-            yield arrivals, ready.result()
+            yield incoming, ready.result()

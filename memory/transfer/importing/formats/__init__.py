@@ -1,4 +1,4 @@
-"""One importer a format. They are told apart by content, never by a file's name."""
+"""Each format has one importer. A file's format is detected from its content, never from its name."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from memory.transfer.importing.parsed_files import ParsedFiles
 from memory.transfer.importing.sources import ImportFile
 
 _JSON = re.compile(r"\s*(?:\{|\[\s*(?:[\[{\]]|$))")
-# As copied whole from a chat. Its first line break stays, so that lines keep their numbers.
+# A code fence around text copied from a chat. The first line break is kept so that line numbers stay right.
 _FENCED = re.compile(r"```\w*([\r\n](?:(?!```).)*)```\s*", re.DOTALL)
 _UNDERLINED = re.compile(r"[^\r\n]*[\r\n]+[=-]{2,}\s")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -56,7 +56,7 @@ def _read(
 
 
 def _is_rather_markdown(text: str, table: delimited.Table) -> bool:
-    """A line of notes may list "memory" between commas, and a cell may hold bullets."""
+    """Text can look like both: notes may have "memory" between commas, and cells may hold bullets."""
     if not markdown.looks_like(text):
         return False
     if text.lstrip().startswith("---") or table.delimiter == "|" or markdown.looks_like(table.header[0]):

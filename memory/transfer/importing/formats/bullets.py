@@ -1,4 +1,7 @@
-"""The bullets of a Markdown text, each with the words above it that it needs in order to be true."""
+"""Reads Markdown bullets.
+
+Each is prefixed with its lead-ins: the parent bullets or line that introduce it.
+"""
 
 import re
 from collections import Counter
@@ -9,11 +12,9 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-# Longer than this, it is a note in its own right, and too much to repeat in every bullet below it.
+# A longer lead-in is treated as a note of its own, and is not repeated in every bullet below it.
 MAX_LEAD_IN = 300
-_POINTER = re.compile(
-    r"(?:\[[^\]]*\]\((?!\w+:)<?([^)#>]+)[^)]*\)|\[\[[^\]]+\]\])(\s*[-–—:]\s.*)?\.?", re.DOTALL
-)
+_LINK = re.compile(r"(?:\[[^\]]*\]\((?!\w+:)<?([^)#>]+)[^)]*\)|\[\[[^\]]+\]\])(\s*[-–—:]\s.*)?\.?", re.DOTALL)
 _INTRODUCES = re.compile(r".*[:：][*_]*|\*\*[^*]+\*\*")
 
 
@@ -50,9 +51,9 @@ class _Block:
 def read_bullets(text: str, files: set[str]) -> tuple[list[Bullet], int]:
     """The bullets, and how many paragraphs were left out."""
     blocks = _blocks(text)
-    bullets = [one for one in blocks if one.is_bullet and one.text and not _only_points(one.text, files)]
+    bullets = [one for one in blocks if one.is_bullet and one.text and not _is_only_a_link(one.text, files)]
     leading = {above for bullet in bullets for above in bullet.lead_ins()}
-    # "Never do these:" says nothing alone. A whole sentence does.
+    # A lead-in such as "Never do these:" means nothing alone, so only whole sentences also become memories.
     bullets = [one for one in bullets if one not in leading or one.ending in ".!。"]
     # "Preferences" under both Ana and Ben must not become one subject.
     uses = Counter(path[-1] for path in {one.headings for one in bullets})
@@ -96,7 +97,7 @@ def _blocks(source: str) -> list[_Block]:
     return blocks
 
 
-def _only_points(bullet: str, files: set[str]) -> bool:
-    """Words after the link are a memory, unless they sum up a file that is being imported too."""
-    link = _POINTER.fullmatch(bullet)
+def _is_only_a_link(bullet: str, files: set[str]) -> bool:
+    """Whether the bullet is only a link, or a link with a summary of a file that is also being imported."""
+    link = _LINK.fullmatch(bullet)
     return link is not None and (not link[2] or PurePosixPath(unquote(link[1] or "")).name in files)

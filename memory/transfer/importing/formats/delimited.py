@@ -35,7 +35,10 @@ class Table:
 
 
 def find_table(text: str) -> Table | None:
-    """By the delimiter that gives the best header. With one column, by the one that splits fewest rows."""
+    """Choose the delimiter that gives the best header.
+
+    In a tie, choose the one with the fewest overlong rows.
+    """
     found = {}
     for delimiter in DELIMITERS:
         rows: list[Cells] = []
@@ -51,7 +54,8 @@ def find_table(text: str) -> Table | None:
 
 
 def read(parsed: ParsedFiles, text: str, table: Table) -> str:
-    # Saving turns a cell's line breaks into the system's own. In an export they are the memory's.
+    # Spreadsheets change line breaks when saving, so they are normalised. EMR's own exports keep theirs
+    # exactly.
     if tuple(table.header[: len(_EXPORT_HEADER)]) != _EXPORT_HEADER:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     rows = islice(_rows(text, table.delimiter, strict=True), table.position + 1, None)

@@ -1,4 +1,4 @@
-"""JSON, as one document or as lines, and which tool wrote it."""
+"""Reads a JSON document or JSON Lines, and detects which tool wrote it."""
 
 import json
 import re
@@ -33,7 +33,7 @@ def read(parsed: ParsedFiles, text: str, name: str) -> str:
 
 
 def _is_lines(text: str) -> bool:
-    """Its first line is a whole object with more after it or, if that is damaged, the next starts another."""
+    """Whether this is JSON Lines: the first of several lines ends an object, or the next starts one."""
     first, second = [*(line for _, line in islice(jsonl.numbered_lines(text), 2)), ""][:2]
     opens_a_list = first.rstrip().endswith(("[", "{")) or not first.lstrip().startswith("{")
     if not second or opens_a_list:
@@ -71,7 +71,7 @@ def _lines(parsed: ParsedFiles, text: str) -> Iterator[tuple[Place, dict[str, An
 
 
 def _values(text: str, opening: int) -> Iterator[tuple[int, Any]]:
-    """Where each value of a valid list or object starts, keys included. `json.loads` does not tell."""
+    """Yield each key and value of a valid list or object with its offset, which `json.loads` omits."""
     position = opening + 1
     while text[position := _BETWEEN_VALUES.match(text, position).end()] not in "]}":  # type: ignore[union-attr]
         value, end = _DECODER.raw_decode(text, position)

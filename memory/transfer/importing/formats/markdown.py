@@ -15,7 +15,7 @@ from memory.transfer.importing.parsed_files import ParsedFiles, with_choice
 NAME = "Markdown"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w-]+:)(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _STRUCTURE = re.compile(r"^[ \t]*(?:#{1,6}|[-*+]|\d+[.)])[ \t\xa0]", re.MULTILINE)
-# Models write these two as plain sentences, colons and all, which YAML would refuse.
+# Language models write these two fields unquoted even when they contain colons, which is invalid YAML.
 _PLAIN_SENTENCE = re.compile(
     r"^(name|description):[ \t\xa0]+(?![\"'|>\s])(.*\S)[ \t]*$(?!\n[ \t]+\S)", re.MULTILINE
 )
@@ -28,7 +28,7 @@ def looks_like(text: str) -> bool:
 
 def read(parsed: ParsedFiles, text: str, name: str, files: Sequence[str]) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # Text pasted from a web page has no-break spaces after its marks.
+    # Text pasted from a web page may have a no-break space after a heading's or bullet's marker.
     text = re.sub(r"(?m)^([ \t]*(?:#+|[-*+]|\d+[.)]))\xa0", r"\1 ", text)
     fields: dict[str, Any] = {}
     if front := _FRONT_MATTER.match(text):
@@ -51,7 +51,7 @@ def _front_matter(source: str) -> dict[str, Any]:
         # Aliases can multiply a few lines into gigabytes.
         if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source, yaml.BaseLoader)):
             raise InvalidError("front matter: YAML aliases are not read")
-        # The base loader makes only text, so that a name such as `no` stays one.
+        # BaseLoader reads every value as a string, so that a name such as `no` does not become False.
         fields = yaml.load(source, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise InvalidError(
@@ -72,7 +72,8 @@ def _one_memory(fields: dict[str, Any], body: str) -> dict[str, Any]:
 def _read_bullets(
     parsed: ParsedFiles, text: str, name: str, files: Sequence[str], front: dict[str, Any]
 ) -> None:
-    # The file's fields are each bullet's, except those that only one memory can have.
+    # Every bullet inherits the front matter. Fields that suit only one memory are renamed and kept as
+    # metadata.
     shared = {f"file {key}" if key in _OF_ONE_MEMORY else key: value for key, value in front.items()}
     shared = with_choice(shared, "status", shared.get("status"), Status)
     bullets, left_out = read_bullets(text, {PurePosixPath(file).name for file in files})

@@ -14,6 +14,6 @@ def matches(wrapper: dict[str, Any], first: dict[str, Any]) -> bool:
 
 def read(parsed: ParsedFiles, rows: list[tuple[Place, dict[str, Any]]], wrapper: dict[str, Any]) -> None:
     for place, fields in rows:
-        # Free text, so it is kept as it is, and becomes the type only where the ledger has that type.
+        # `memory_type` is free text. It stays in metadata, and also sets the type if it names one of EMR's.
         kind = str(fields.get("memory_type")).strip().lower()
         parsed.add(place, fields | {"type": kind} if kind in list(MemoryType) else fields)

@@ -47,7 +47,7 @@ def read(parsed: ParsedFiles, source: ImportFile) -> str:
 
 
 class _BadCell(str):
-    """What is wrong with it."""
+    """Stands in for a cell that cannot be read. Its text is the reason."""
 
 
 def _without_errors(parsed: ParsedFiles, rows: list[tuple[int, Cells]]) -> Iterator[tuple[int, Cells]]:
@@ -62,7 +62,7 @@ def _sheets(source: ImportFile) -> dict[str, list[tuple[int, Cells]]]:
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(source.data)).infolist()) > MAX_UNPACKED_BYTES:
             raise InvalidError(f"{source.name} unpacks to over {MAX_UNPACKED_BYTES // 1024**2} MB. Split it.")
-        # It warns of styles and extensions, none of which matter here.
+        # openpyxl warns about styles and extensions, none of which matter here.
         with warnings.catch_warnings(action="ignore"):
             return _read_sheets(source.data)
     except InvalidError:
@@ -99,7 +99,8 @@ def _read_sheet(sheet: Any) -> list[tuple[int, Cells]]:
             rows[line] += [""] * (column - len(rows[line]))
             rows[line][column - 1] = cell
 
-    # Streaming, openpyxl tells of neither of these. A user_id merged over two rows belongs to both.
+    # In read-only mode openpyxl reports neither uncalculated formulas nor merged cells, so both are read from
+    # the XML. Merges matter because a user_id merged over two rows belongs to both.
     with sheet._get_source() as source:
         markup = source.read()
     for column, line, _, _ in (bounds(cell.decode()) for cell in _NEVER_CALCULATED.findall(markup)):
