@@ -1,14 +1,17 @@
 """The job queue cannot detect a dead worker, so a thread regularly writes the time to a running job's row."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import connections
+from django.db import DatabaseError, connections
 from django.db.models import QuerySet
 from django.utils import timezone
+
+logger = logging.getLogger(__name__)
 
 # This is well over the time that a heartbeat may wait for the database's lock.
 STALLED_AFTER = timedelta(seconds=60)
@@ -29,8 +32,13 @@ def heartbeat(
     def send_heartbeats() -> None:
         try:
             while not finished.wait(seconds):
-                if not job.update(**progress(), heartbeat=timezone.now()):
-                    gone.set()
+                try:
+                    if not job.update(**progress(), heartbeat=timezone.now()):
+                        gone.set()
+                except DatabaseError as error:
+                    logger.warning("A heartbeat could not be saved, and will be sent again. %s", error)
+                    # The connection may be broken, and the next query opens a new one.
+                    connections.close_all()
         finally:
             connections.close_all()
 
