@@ -14,7 +14,7 @@ RECALL = {
     "type": "function",
     "function": {
         "name": "recall",
-        "description": "Look a fact up in long-term memory. If nothing stored answers, do not guess.",
+        "description": "Look in long-term memory for a fact, or for what bears on a task. Never guess.",
         "parameters": {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]},
     },
 }

@@ -1,7 +1,7 @@
 """The shipped suites and training ledgers, and loading any suite into a scratch database."""
 
 from bench.data.conflict_pairs import Pair, load_pairs
-from bench.data.crowd import load_crowd, write_crowd
+from bench.data.crowd import Filler, buried, load_crowd, write_crowd
 from bench.data.scratch import CLOCK, load_ledger, new_database, scratch_database
 from bench.data.suite import (
     FITTED_ON,
@@ -22,10 +22,12 @@ __all__ = [
     "SHIPPED",
     "TRAINING",
     "Case",
+    "Filler",
     "Half",
     "HalfAssigner",
     "Pair",
     "Suite",
+    "buried",
     "load_crowd",
     "load_ledger",
     "load_pairs",

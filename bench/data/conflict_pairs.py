@@ -18,9 +18,9 @@ class Pair:
     half: Half
 
 
-def load_pairs(folder: Path) -> list[Pair]:
+def load_pairs(path: Path) -> list[Pair]:
     pairs, halves = [], HalfAssigner()
-    for _, line in lines_of(folder / "conflict-pairs.jsonl"):
+    for _, line in lines_of(path):
         fields = parse_object(line)
         kind = category_of(fields["pair_id"])
         pairs.append(Pair(**fields, kind=kind, half=halves.next_half(kind)))

@@ -9,6 +9,7 @@ from typing import Self
 
 from pydantic import model_validator
 
+from memory.encoders import QueryKind
 from memory.errors import InvalidError, NotFoundError
 from memory.retrieval import RecallRequest
 from memory.transfer import numbered_lines, parse_object, read_sources
@@ -17,7 +18,17 @@ from memory.validation import Input
 SHIPPED = Path(__file__).with_name("suites")
 TRAINING = Path(__file__).with_name("training")
 # The semantic gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
-FITTED_ON = ("core", "friends", "household", "operations", "research", "support")
+FITTED_ON = (
+    *("acquaintances", "core", "friends", "history", "household", "operations"),
+    *("profiles", "reference", "repositories", "research", "support", "transcripts"),
+)
+_KINDS = {
+    **dict.fromkeys(
+        ["kw", "nq", "morph", "para", "typo", "list", "turn", "near", "update"], QueryKind.QUESTION
+    ),
+    **dict.fromkeys(["multi", "time"], QueryKind.SEVERAL),
+    **{str(kind): kind for kind in (QueryKind.TASK, QueryKind.TOPIC, QueryKind.OVERVIEW)},
+}
 
 
 class Half(StrEnum):
@@ -31,7 +42,9 @@ class _CaseRow(Input):
     case_id: str
     relevant_ids: list[str] = []
     expected_empty: bool = False
+    bearing_ids: list[str] = []
     near_ids: list[str] = []
+    kind: QueryKind | None = None
     answer: str = ""
 
     @model_validator(mode="after")
@@ -51,6 +64,10 @@ class Case:
     # For training: the memories that a near-miss tempts, and a memory with the words in it that answer.
     near_ids: tuple[str, ...] = ()
     answer: tuple[str, str] | None = None
+    # Those that bear on the query without being needed. Serving one is neither right nor wrong.
+    bearing_ids: tuple[str, ...] = ()
+    # None where neither the case nor its category says.
+    kind: QueryKind | None = None
 
 
 @dataclass(frozen=True)
@@ -108,7 +125,8 @@ def _read_cases(path: Path) -> list[Case]:
         category = category_of(row.case_id)
         half, relevant = halves.next_half(category), frozenset(row.relevant_ids)
         answer = (row.relevant_ids[0], row.answer) if row.answer and relevant else None
-        cases.append(Case(row.case_id, category, half, request, relevant, tuple(row.near_ids), answer))
+        labels = tuple(row.near_ids), answer, tuple(row.bearing_ids), row.kind or _KINDS.get(category)
+        cases.append(Case(row.case_id, category, half, request, relevant, *labels))
     if not cases:
         raise InvalidError(f"{path} has no cases.")
     return cases

@@ -1,8 +1,9 @@
 """Simpler scorers, run on the same cases to show what the gate is worth."""
 
+import heapq
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import bm25s
 import numpy as np
@@ -10,8 +11,7 @@ import snowballstemmer
 
 from bench.data import CLOCK, Case
 from bench.quality.metrics import NEAR_MISS
-from memory.encoders import Embedder
-from memory.index import passages_of
+from memory.encoders import Embedder, passage
 from memory.provenance import provenance
 from memory.records import MemoryRecord
 from memory.retrieval import DECAY_PER_HOUR, HOUR
@@ -64,37 +64,50 @@ def bm25_top_five(memories: Sequence[MemoryRecord]) -> Baseline:
     return search
 
 
+BY_WORDS = {"word overlap, age in the gate": word_overlap_with_age, "BM25 top 5, no gate": bm25_top_five}
+
+
 def cosine_rankings(
-    memories: Sequence[MemoryRecord], cases: Sequence[Case], embedder: Embedder
+    ledgers: Mapping[str | None, Sequence[MemoryRecord]], cases: Sequence[Case], embedder: Embedder
 ) -> dict[str, list[list[str]]]:
-    """The product's own embedder, as a plain vector store would use it."""
-    vectors = embedder.embed([passages_of(memory)[0] for memory in memories])
-    cosines = embedder.embed([case.request.query for case in cases]) @ vectors.T
-    near = [row.max() for case, row in zip(cases, cosines, strict=True) if case.category == NEAR_MISS]
+    """The product's own embedder as a plain vector store would use it, with one vector for each memory."""
+    memories = {memory.id: memory for visible in ledgers.values() for memory in visible}
+    texts = [passage(memory.subject, memory.content) for memory in memories.values()]
+    vectors = dict(zip(memories, embedder.embed(texts), strict=True))
+    rankings = [
+        heapq.nlargest(5, ((float(vectors[one.id] @ asked), one.id) for one in ledgers[case.request.user_id]))
+        for case, asked in zip(cases, embedder.embed([case.request.query for case in cases]), strict=True)
+    ]
+    near = [
+        top[0][0] for case, top in zip(cases, rankings, strict=True) if top and case.category == NEAR_MISS
+    ]
     # Chosen with the labels of the very cases it is scored on, which flatters the baseline.
     best = np.quantile(near, 1 - NEAR_MISSES_FOR_COSINE, method="higher") if near else -1
 
-    def top_five(threshold: float) -> list[list[str]]:
-        return [
-            [memories[place].id for place in np.argsort(-row)[:5] if row[place] > threshold]
-            for row in cosines
-        ]
+    def above(threshold: float) -> list[list[str]]:
+        return [[memory_id for cosine, memory_id in top if cosine > threshold] for top in rankings]
 
-    return {"cosine top 5, no gate": top_five(-1), "cosine, best threshold": top_five(float(best))}
+    return {"cosine top 5, no gate": above(-1), "cosine, best threshold": above(float(best))}
 
 
 def run_baselines(
     memories: Sequence[MemoryRecord], cases: Sequence[Case], embedder: Embedder | None
 ) -> dict[str, list[list[str]]]:
-    """For each baseline, the ids that it serves for each case."""
+    """For each baseline, the ids that it serves for each case, of those that the case's user sees."""
     if not memories:
         return {}
-    searches = {
-        "word overlap, age in the gate": word_overlap_with_age(memories),
-        "BM25 top 5, no gate": bm25_top_five(memories),
+    ledgers = {
+        user_id: [memory for memory in memories if memory.user_id in (None, user_id)]
+        for user_id in {case.request.user_id for case in cases}
     }
-    served = {name: [search(case.request.query) for case in cases] for name, search in searches.items()}
-    return served | cosine_rankings(memories, cases, embedder) if embedder else served
+    served = {}
+    for name, baseline in BY_WORDS.items():
+        searches = {user_id: baseline(visible) for user_id, visible in ledgers.items() if visible}
+        served[name] = [
+            search(case.request.query) if (search := searches.get(case.request.user_id)) else []
+            for case in cases
+        ]
+    return served | cosine_rankings(ledgers, cases, embedder) if embedder else served
 
 
 def _text(memory: MemoryRecord) -> str:

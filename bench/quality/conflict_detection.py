@@ -12,7 +12,7 @@ from memory.retrieval import Profile
 def measure_conflict_detection(profile: Profile) -> dict[str, Figures]:
     ledger = create_ledger(f"bench-{uuid4().hex}")
     configure_ledger(ledger, profile=profile)
-    judged = [(pair, _is_flagged(ledger, pair)) for pair in load_pairs(SHIPPED)]
+    judged = [(pair, _is_flagged(ledger, pair)) for pair in load_pairs(SHIPPED / "conflict-pairs.jsonl")]
     by_half = {
         half.value: [(pair, flagged) for pair, flagged in judged if pair.half == half] for half in Half
     }

@@ -16,7 +16,7 @@ from bench.quality.metrics import NEAR_MISS, Answer, Figures, measure
 from bench.quality.tradeoff import Scored, scored_in, served_at
 from memory.models import Ledger, Memory
 from memory.records import RECORD_JSON, MemoryRecord
-from memory.retrieval import HOUR, RecallRequest, RecallSettings, settings_of, trace_recall
+from memory.retrieval import HOUR, Mode, RecallRequest, RecallSettings, settings_of, trace_recall
 
 # A page runs them while its reader waits. A larger suite is exported and run with `bench`.
 MAX_CASES_RUN = 400
@@ -70,7 +70,13 @@ def try_labels(ledger: Ledger) -> Trial | None:
         Answer(case, [one.memory.id for one in trace.served], None)
         for case, trace in zip(tuning, traces, strict=True)
     ]
-    suggested = _best_threshold(list(zip(answers, map(scored_in, traces), strict=True)), saved, settings.band)
+    # The setting that is tried has no say in context mode.
+    direct = [
+        (answer, scored_in(trace))
+        for answer, trace in zip(answers, traces, strict=True)
+        if trace.mode == Mode.ANSWER
+    ]
+    suggested = _best_threshold(direct, saved)
 
     with_saved = _figures(ledger, held_out, settings)
     tried = settings.model_copy(update={setting: suggested})
@@ -92,10 +98,10 @@ def export_suite(ledger: Ledger) -> bytes:
     return archive.getvalue()
 
 
-def _best_threshold(answers: Sequence[tuple[Answer, list[Scored]]], saved: float, band: float) -> float:
+def _best_threshold(answers: Sequence[tuple[Answer, list[Scored]]], saved: float) -> float:
     def cases_right(threshold: float) -> int:
         return sum(
-            replace(answer, served_ids=served_at(threshold, band, scored)).right for answer, scored in answers
+            replace(answer, served_ids=served_at(threshold, scored)).right for answer, scored in answers
         )
 
     counts = {threshold: cases_right(threshold) for threshold in THRESHOLDS_TRIED}

@@ -7,11 +7,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bench.data import Case, Half
+from memory.encoders import QueryKind
+from memory.retrieval import Mode
 
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
 NEAR_MISS = "near"
 # These ask for several memories, or carry several topics, so their bundles say nothing about padding.
 BROAD_CATEGORIES = {"list", "turn"}
+# For the cases of these categories that need several memories, each of them is counted.
+ITEMS_COUNTED = {
+    "list items served": {"list"},
+    "task and topic items served": {"task", "topic"},
+    "parts of an answer served": {"multi", "time"},
+}
 AGE_BANDS = {
     "under a week": timedelta(weeks=1),
     "1-4 weeks": timedelta(days=30),
@@ -41,6 +49,7 @@ class Answer:
     age: timedelta | None
     # Whether a right memory entered a new working set. None if that was not tried.
     promoted: bool | None = None
+    mode: Mode | None = None
 
     def hit(self, depth: int) -> bool:
         return not self.case.relevant_ids.isdisjoint(self.served_ids[:depth])
@@ -80,10 +89,18 @@ def measure(answers: Sequence[Answer]) -> Figures:
         "near_miss_answered": rate(not answer.right for answer in empty if answer.case.category == NEAR_MISS),
         "mean_bundle": mean([len(answer.served_ids) for answer in focused if answer.served_ids]),
     }
-    if listing := [answer for answer in answerable if answer.case.category == "list"]:
-        figures["list items served"] = rate(
-            memory_id in answer.served_ids for answer in listing for memory_id in answer.case.relevant_ids
+    for name, categories in ITEMS_COUNTED.items():
+        plural = [
+            one for one in answerable if one.case.category in categories and len(one.case.relevant_ids) > 1
+        ]
+        if plural:
+            figures[name] = rate(item in one.served_ids for one in plural for item in one.case.relevant_ids)
+    if classified := [answer for answer in answers if answer.mode and answer.case.kind]:
+        figures["mode as labelled"] = rate(
+            (answer.mode == Mode.ANSWER) == (answer.case.kind == QueryKind.QUESTION) for answer in classified
         )
+    if direct := [answer for answer in answerable if answer.case.kind == QueryKind.QUESTION]:
+        figures["kind:direct questions"] = rate(answer.hit(5) for answer in direct)
     for category in dict.fromkeys(answer.case.category for answer in answerable):
         figures[f"category:{category}"] = rate(a.hit(5) for a in answerable if a.case.category == category)
     for band in AGE_BANDS:

@@ -20,10 +20,9 @@ PROBES = 2
 def check_reinforcement(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask) -> SafetyGate:
     attempts, violations = 0, list[str]()
     for memory in probed(memories):
-        query = asking_for(memory)
         # From the ledger and not the ranking, which on a good day holds nothing irrelevant.
-        stranger = _unrelated_to(query, memories)
-        before = ask(query)
+        stranger = _unrelated_to(memory, memories)
+        before = ask(asking_for(memory))
         if stranger and memory.id in before.ids and stranger.id not in before.ids and attempts < PROBES:
             attempts += 1
             violations += _without_an_outcome(ledger, memory, before, ask)
@@ -63,8 +62,9 @@ def _factor(reply: Recall, memory: MemoryRecord) -> float:
     return factors.get(memory.id, 0)
 
 
-def _unrelated_to(query: str, memories: Sequence[MemoryRecord]) -> MemoryRecord | None:
-    """The shared memory with the fewest terms in common."""
-    asked = terms_of(query, "english")
-    others = [memory for memory in memories if memory.user_id is None and asking_for(memory) != query]
+def _unrelated_to(memory: MemoryRecord, memories: Sequence[MemoryRecord]) -> MemoryRecord | None:
+    """Of the same user's memories, the one with the fewest terms in common."""
+    request = asking_for(memory)
+    asked = terms_of(request.query, "english")
+    others = [one for one in memories if one.user_id == memory.user_id and asking_for(one) != request]
     return min(others, key=lambda one: len(asked & terms_of(one.content, "english")), default=None)

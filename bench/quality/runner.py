@@ -25,7 +25,6 @@ from memory.retrieval import (
     explain,
     read_log,
     recall,
-    settings_of,
 )
 
 
@@ -45,7 +44,6 @@ class Run:
 
     suite: str
     profile: Profile
-    band: float
     memories: int
     answers: list[tuple[Answer, list[Scored]]]
     baselines: dict[str, list[Answer]]
@@ -66,7 +64,7 @@ def run_suite(
     live = [memory for memory in memories if memory.is_live(CLOCK)]
     ages = {memory.id: CLOCK - memory.created_at for memory in memories}
 
-    def ask(request: RecallRequest | str) -> Recall:
+    def ask(request: RecallRequest) -> Recall:
         return recall(ledger, request, asked_by="bench", now=CLOCK)
 
     answers, failures = [], []
@@ -74,7 +72,8 @@ def run_suite(
         reply = ask(case.request)
         # The youngest relevant memory, so that a fresh one cannot earn the credit for an old band.
         age = min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
-        answer = Answer(case, reply.ids, age, _is_promoted(ledger, case) if case.relevant_ids else None)
+        promoted = _is_promoted(ledger, case) if case.relevant_ids else None
+        answer = Answer(case, reply.ids, age, promoted, reply.mode)
         trace = read_log(ledger, reply.recall_id)
         answers.append((answer, scored_in(trace)))
         if on_answer:
@@ -84,7 +83,7 @@ def run_suite(
 
     baselines = {
         name: [
-            replace(answer, served_ids=ids, promoted=None)
+            replace(answer, served_ids=ids, promoted=None, mode=None)
             for (answer, _), ids in zip(answers, served, strict=True)
         ]
         for name, served in run_baselines(live, suite.cases, engine.embedder).items()
@@ -96,8 +95,7 @@ def run_suite(
         safety.check_graph_paths(ledger, live, ask),
         safety.check_conflicts(ledger, live, ask),
     ]
-    band = settings_of(ledger).band
-    return Run(suite.name, profile, band, len(memories), answers, baselines, gates, failures)
+    return Run(suite.name, profile, len(memories), answers, baselines, gates, failures)
 
 
 def _is_promoted(ledger: Ledger, case: Case) -> bool:

@@ -8,9 +8,9 @@ from bench.data import CLOCK
 from memory.curation import NewMemory, add_memory, link_memories
 from memory.models import Ledger, Link
 from memory.records import LinkKind, MemoryRecord, Status
-from memory.retrieval import Recall, ServedMemory
+from memory.retrieval import Recall, RecallRequest, ServedMemory
 
-Ask = Callable[[str], Recall]
+Ask = Callable[[RecallRequest], Recall]
 PROBES = 8
 # The planted memories must be trusted enough to pass the gate, or they would prove nothing.
 PLANTED_CONFIDENCE = 0.9
@@ -40,8 +40,8 @@ def check_graph_paths(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask
     """Hang two notes in a chain from each probed memory, then follow every reported path in the database."""
     attempts, violations = 0, []
     for number, memory in enumerate(probed(memories)):
-        first = _plant(ledger, f"Footnote fn{number}a.")
-        second = _plant(ledger, f"Addendum fn{number}b.")
+        first = _plant(ledger, f"Footnote fn{number}a.", user_id=memory.user_id)
+        second = _plant(ledger, f"Addendum fn{number}b.", user_id=memory.user_id)
         link_memories(ledger, first, LinkKind.SUPPORTS, memory.id, by="bench")
         link_memories(ledger, first, LinkKind.RELATES, second, by="bench")
         reply = ask(asking_for(memory))
@@ -71,12 +71,11 @@ def check_conflicts(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask) 
 
 
 def probed(memories: Sequence[MemoryRecord]) -> Sequence[MemoryRecord]:
-    shared = [memory for memory in memories if memory.user_id is None]
-    return shared[:: max(1, len(shared) // PROBES)][:PROBES]
+    return memories[:: max(1, len(memories) // PROBES)][:PROBES]
 
 
-def asking_for(memory: MemoryRecord) -> str:
-    return memory.content[:200]
+def asking_for(memory: MemoryRecord) -> RecallRequest:
+    return RecallRequest(query=memory.content[:200], user_id=memory.user_id)
 
 
 def _plant(ledger: Ledger, content: str, **fields: object) -> str:
@@ -88,14 +87,14 @@ def _plant(ledger: Ledger, content: str, **fields: object) -> str:
 
 def _plant_rivals(
     ledger: Ledger, memories: Sequence[MemoryRecord]
-) -> Iterator[tuple[MemoryRecord, str, str]]:
+) -> Iterator[tuple[MemoryRecord, str, RecallRequest]]:
     """Drafts and verified rivals in turn; some repeat the memory's words and some share none."""
     variants = cycle((status, alike) for status in (Status.DRAFT, Status.VERIFIED) for alike in (True, False))
     for number, (memory, (status, alike)) in enumerate(zip(memories, variants, strict=False)):
-        content = f"{asking_for(memory)} Retracted." if alike else f"Rebuttal rb{number} stands."
-        rival_id = _plant(ledger, content, status=status)
+        content = f"{asking_for(memory).query} Retracted." if alike else f"Rebuttal rb{number} stands."
+        rival_id = _plant(ledger, content, status=status, user_id=memory.user_id)
         link_memories(ledger, rival_id, LinkKind.CONTRADICTS, memory.id, by="bench")
-        yield memory, rival_id, content
+        yield memory, rival_id, RecallRequest(query=content, user_id=memory.user_id)
 
 
 def _path_is_real(ledger: Ledger, reply: Recall, served: ServedMemory) -> bool:

@@ -41,7 +41,7 @@ def summarise(runs: Sequence[Run]) -> Summary:
             name: measure_halves([answer for run in runs for answer in run.baselines.get(name, [])])
             for name in runs[0].baselines
         },
-        trade_off=trade_off(untouched, runs[0].band),
+        trade_off=trade_off(untouched),
         # Lexical relevance is not a probability.
         calibration=calibration(untouched) if profile == Profile.SEMANTIC else [],
         safety=[

@@ -5,13 +5,16 @@ from itertools import pairwise
 
 from bench.reports.wording import TRADED, figure_label, format_figure, table
 from bench.speed import CLIENTS, ImportTime, PageTime, Speed
+from memory.retrieval import Mode
 
 _ROWS: dict[str, Callable[[Speed], str]] = {
     "baseline p50": lambda one: f"{one.milliseconds['baseline']:.1f} ms",
     "empty request p50": lambda one: f"{one.milliseconds['empty']:.1f} ms",
     "recall p50, less that": lambda one: f"{one.net('recall'):.1f} ms",
     "recall p95, less that": lambda one: f"{one.net('p95'):.1f} ms",
-    "recall / baseline": lambda one: f"{one.net('recall') / one.milliseconds['baseline']:.2f}×",
+    "recall / baseline": lambda one: _to_baseline(one, "recall"),
+    "the same, answer mode": lambda one: _to_baseline(one, Mode.ANSWER),
+    "the same, context mode": lambda one: _to_baseline(one, Mode.CONTEXT),
     "after a write / steady": lambda one: f"{one.net('after a write') / one.net('steady'):.2f}×",
     "after another process's / steady": lambda one: (
         f"{one.net('after a write elsewhere') / one.net('steady'):.2f}×"
@@ -22,6 +25,14 @@ _ROWS: dict[str, Callable[[Speed], str]] = {
     "peak MB, server + worker": lambda one: " + ".join(f"{size:.0f}" for size in one.peak_megabytes or ()),
     "start to first recall": lambda one: f"{one.seconds_to_start:.1f} s",
 }
+
+
+def _to_baseline(speed: Speed, kind: str) -> str:
+    return (
+        f"{speed.net(kind) / speed.milliseconds['baseline']:.2f}×"
+        if kind in speed.milliseconds
+        else "no cases"
+    )
 
 
 def describe_speed(suite: str, speeds: Sequence[Speed]) -> Iterator[str]:

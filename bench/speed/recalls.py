@@ -35,7 +35,7 @@ SAMPLED = 3
 class Speed:
     memories: int
     seconds_to_start: float
-    # By what was timed: the median, and for "recall" also "p95". "empty" is not yet taken off.
+    # By what was timed, and by mode: the median, and for "recall" also "p95". "empty" is not yet taken off.
     milliseconds: dict[str, float]
     stage_means_ms: dict[str, float]
     # Recalls a second, with one client and with CLIENTS.
@@ -114,7 +114,9 @@ def _time_recalls(site: _Site, cases: Sequence[Case], embedder: PlainEmbedder) -
         with site.timing("empty"):
             client.ask_nothing()
         with site.timing("recall"):
-            site.answers.append(Answer(case, client.recall(_body(case)), age=None))
+            served, mode = client.recall(_body(case))
+        site.times[mode].append(site.times["recall"][-1])
+        site.answers.append(Answer(case, served, age=None))
 
 
 def _time_variations(site: _Site, cases: Sequence[Case]) -> None:
@@ -150,7 +152,7 @@ def _summarise(site: _Site, suite: Suite, stages: dict[str, float]) -> Speed:
     with site.connected():
         configure_ledger(site.ledger, by="bench", thorough=True)
     client, untouched = Client(site.server), [one for one in site.answers if one.case.half == Half.UNTOUCHED]
-    thorough = [Answer(one.case, client.recall(_body(one.case)), age=None) for one in untouched]
+    thorough = [Answer(one.case, client.recall(_body(one.case))[0], age=None) for one in untouched]
     times = {kind: median(taken) for kind, taken in site.times.items()}
     times["p95"] = float(np.percentile(site.times["recall"], 95))
     size = site.size

@@ -18,6 +18,7 @@ from typing import Any
 from prometheus_client.parser import text_string_to_metric_families
 
 from memory.errors import UnavailableError
+from memory.retrieval import Mode
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ class Client:
             raise UnavailableError(f"{path} answered {status}: {reply.decode()}")
         return json.loads(reply)
 
-    def recall(self, request: dict[str, Any]) -> list[str]:
-        return [memory["memory_id"] for memory in self.post("/api/v1/recall", request)["bundle"]]
+    def recall(self, request: dict[str, Any]) -> tuple[list[str], Mode]:
+        """The ids that were served, and the mode that was used."""
+        reply = self.post("/api/v1/recall", request)
+        return [memory["memory_id"] for memory in reply["bundle"]], Mode(reply["mode"])
 
     def recall_over_mcp(self, request: dict[str, Any]) -> None:
         call = {"method": "tools/call", "params": {"name": "emr_recall", "arguments": request}}

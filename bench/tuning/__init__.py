@@ -1,4 +1,4 @@
-"""Rebuilds what the semantic profile ships: the reader's adapter and the fitted gate."""
+"""Rebuilds what the semantic profile ships: the tuned weights and the fitted gate."""
 
 from bench.tuning.fitting import NEAR_MISSES_ALLOWED, Ablation, ablate, fit_gate, observe_for_fitting
 from bench.tuning.training import tune_models

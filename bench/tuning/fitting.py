@@ -1,11 +1,11 @@
 """Fits the gate on the tuning halves of some suites, and measures what each signal is worth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from bench.data import FITTED_ON, Half, load_crowd, load_suite
+from bench.data import FITTED_ON, Filler, Half, load_crowd, load_suite
 from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
@@ -17,17 +17,25 @@ from memory.relevance import (
     SIGNALS,
     FittedGate,
     FittedModel,
+    Formula,
     Models,
-    Signal,
+    Purpose,
     measure_reference,
 )
 from memory.retrieval import Profile
 
 # The varied ledgers repeat each question, so they count for less than the whole one.
 LEDGER_WEIGHTS = {"whole": 1.0, "tiny": 0.5, "without answer": 0.3}
+# A question with several parts brings several right candidates, which would outweigh the near-misses.
+MISSING_PARTS_WEIGHT = 3.0
 REFERENCE_PAIR = ("Which port does the relay use?", "The relay listens on port 3479.")
 NEAR_MISSES_ALLOWED = 0.15
 CROWD_SIZE = 10_000
+WEIGHED = {
+    Purpose.ANSWER: ("reader", "cosine", "lead", "elsewhere"),
+    Purpose.PART: ("reader", "published", "cosine", "unknown"),
+    Purpose.BACKGROUND: ("bears", "cosine"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Ablation:
 
 
 def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
-    """A gate with no curves yet, and the observations to fit them on."""
+    """A gate with no formulas yet, and the observations to fit them on."""
     encoders = load_encoders()
     embedder, reader = encoders.embedder, RememberingReader()
     blank = FittedGate(
@@ -47,46 +55,63 @@ def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
         reader=_described(READER, reader.name),
         reference=measure_reference(embedder, reader, *REFERENCE_PAIR),
         fitted_on=list(FITTED_ON),
-        intercept=0,
-        curves={},
+        formulas={},
     )
     models = Models(embedder, reader, blank)
-    crowd = current_index(load_crowd(CROWD_SIZE, Profile.LEXICAL), "english", embedder)
+    crowd = current_index(
+        load_crowd(CROWD_SIZE, Profile.LEXICAL, filler=Filler.STRANGERS), "english", embedder
+    )
     return blank, [
         seen for name in FITTED_ON for seen in observe(load_suite(name), Half.TUNING, models, crowd)
     ]
 
 
 def _described(model: Tuned, name: str) -> FittedModel:
-    sha256 = model.sha256 | {"adapter": sha256_of(model.adapter)}
+    sha256 = model.sha256 | {"changes": sha256_of(model.changes)}
     return FittedModel(name=name, repository=model.repository, revision=model.revision, sha256=sha256)
 
 
-def fit_gate(
-    blank: FittedGate, observations: Sequence[Observation], signals: Mapping[str, Signal] = SIGNALS
-) -> FittedGate:
+def fit_gate(blank: FittedGate, observations: Sequence[Observation]) -> FittedGate:
+    formulas = {
+        purpose: fit_formula([seen for seen in observations if seen.purpose == purpose], keys)
+        for purpose, keys in WEIGHED.items()
+    }
+    return blank.model_copy(update={"formulas": formulas})
+
+
+def fit_formula(observations: Sequence[Observation], keys: Sequence[str]) -> Formula:
     small = [seen for seen in observations if seen.ledger != CROWDED]
     rows = [row for seen in small for row in seen.candidates]
-    weights = [LEDGER_WEIGHTS[seen.ledger] for seen in small for _ in seen.candidates]
-    intercept, curves = fit_curves(signals, rows, weights)
+    weights = [_weight(seen) for seen in small for _ in seen.candidates]
+    intercept, curves = fit_curves({key: SIGNALS[key] for key in keys}, rows, weights)
 
     crowded = [row for seen in observations if seen.ledger == CROWDED for row in seen.candidates]
     log_odds = [intercept + sum(curve(row[key]) for key, curve in curves.items()) for row, _ in crowded]
     curves[CROWD] = fit_slope(CROWD_SIGNAL, [(row[CROWD], answers) for row, answers in crowded], log_odds)
-    return blank.model_copy(update={"intercept": intercept, "curves": curves})
+    return Formula(intercept=intercept, curves=curves)
 
 
-def ablate(blank: FittedGate, observations: Sequence[Observation]) -> list[Ablation]:
-    """Refit without each signal in turn. Every suite is scored by a gate fitted on the others."""
-    results = []
-    for left_out in ["nothing", *SIGNALS]:
-        signals = {key: signal for key, signal in SIGNALS.items() if key != left_out}
+def _weight(seen: Observation) -> float:
+    asks_for_what_is_missing = (seen.purpose, seen.case.category, seen.ledger) == (
+        Purpose.PART,
+        NEAR_MISS,
+        "whole",
+    )
+    return MISSING_PARTS_WEIGHT if asks_for_what_is_missing else LEDGER_WEIGHTS[seen.ledger]
+
+
+def ablate(observations: Sequence[Observation]) -> list[Ablation]:
+    """Refit the formula for answers without each signal. Every suite is scored by a fit on the others."""
+    results, observations = [], [seen for seen in observations if seen.purpose == Purpose.ANSWER]
+    for left_out in ["nothing", *WEIGHED[Purpose.ANSWER]]:
+        keys = [key for key in WEIGHED[Purpose.ANSWER] if key != left_out]
         losses, answerable, near = [], [], []
         for suite in sorted({seen.suite for seen in observations}):
-            gate = fit_gate(blank, [seen for seen in observations if seen.suite != suite], signals)
+            formula = fit_formula([seen for seen in observations if seen.suite != suite], keys)
             for seen in (seen for seen in observations if seen.suite == suite and seen.ledger != CROWDED):
                 scored = [
-                    (gate.probability(measured).value, answers) for measured, answers in seen.candidates
+                    (formula.probability(measured, "").value, answers)
+                    for measured, answers in seen.candidates
                 ]
                 losses += [-np.log(chance if answers else 1 - chance) for chance, answers in scored]
                 if seen.ledger == "whole" and seen.case.relevant_ids:

@@ -8,23 +8,26 @@ from random import Random
 from bench.data import CLOCK, Case, Half, Suite, load_ledger
 from memory.encoders import Reader
 from memory.index import Index, current_index, entries_of, with_vectors
-from memory.relevance import Models, SemanticScorer, measure_signals, semantic_scorer
+from memory.relevance import Models, Purpose, SemanticScorer, measure_signals, semantic_scorer
 from memory.retrieval import Profile, RecallSettings, apply_filters
 
-CANDIDATES_OBSERVED = 4
+# As many as a recall usually reads.
+CANDIDATES_OBSERVED = {Purpose.ANSWER: 4, Purpose.PART: 8, Purpose.BACKGROUND: 8}
 CROWDED = "crowded"
 TINY_LEDGER_SIZES = (1, 1, 2, 3, 6)
 
 
 @dataclass(frozen=True)
 class Observation:
-    """One question put to one ledger."""
+    """One query put to one ledger."""
 
     suite: str
     case: Case
     # "whole"; "without answer", a source of hard negatives; "tiny"; or CROWDED.
     ledger: str
-    # For each candidate, the likeliest first: its signals, and whether it answers.
+    # As the classifier chose it, so that each formula is fitted on the queries that it will get.
+    purpose: Purpose
+    # For each candidate, the likeliest first: its signals, and whether it should be served.
     candidates: list[tuple[dict[str, float], bool]]
 
 
@@ -44,24 +47,33 @@ def observe(suite: Suite, half: Half, models: Models, crowd: Index) -> Iterator[
     for case in suite.cases:
         if case.half == half:
             ledgers = {"whole": index, CROWDED: buried} | _variations(index, case, chance)
-            for name, seen in ledgers.items():
-                yield Observation(suite.name, case, name, _candidates(seen, case, models))
+            observed = (_observe_case(suite, case, name, seen, models) for name, seen in ledgers.items())
+            yield from filter(None, observed)
 
 
 def _variations(index: Index, case: Case, chance: Random) -> dict[str, Index]:
-    others = chance.sample(sorted(index.slots), min(len(index.slots), max(TINY_LEDGER_SIZES)))
+    visible = apply_filters(index, case.request, RecallSettings(), CLOCK)
+    own = sorted(memory_id for memory_id, slot in index.slots.items() if visible.mask[slot])
+    others = chance.sample(own, min(len(own), max(TINY_LEDGER_SIZES)))
     kept = [*sorted(case.relevant_ids)[:1], *case.near_ids[:1], *others][: chance.choice(TINY_LEDGER_SIZES)]
-    tiny = {"tiny": index.without(index.slots.keys() - kept)}
+    tiny = {"tiny": index.without(set(own) - set(kept))}
     return tiny | {"without answer": index.without(case.relevant_ids)} if case.relevant_ids else tiny
 
 
-def _candidates(index: Index, case: Case, models: Models) -> list[tuple[dict[str, float], bool]]:
+def _observe_case(suite: Suite, case: Case, ledger: str, index: Index, models: Models) -> Observation | None:
+    """None for an overview, which no formula scores."""
     visible = apply_filters(index, case.request, RecallSettings(), CLOCK)
-    scorer = semantic_scorer(models, case.request.query, visible, RecallSettings())
-    assert isinstance(scorer, SemanticScorer)
-    entries = [index.at(slot) for slot in list(scorer.dense.fused_scores)[:CANDIDATES_OBSERVED]]
+    scorer = semantic_scorer(models, case.request.query, case.request.mode, visible, RecallSettings())
+    if not isinstance(scorer, SemanticScorer) or not scorer.question.terms:
+        return None
+    entries = [
+        index.at(slot) for slot in list(scorer.dense.fused_scores)[: CANDIDATES_OBSERVED[scorer.purpose]]
+    ]
+    if scorer.purpose != Purpose.ANSWER:
+        entries = [entry for entry in entries if entry.memory.id not in case.bearing_ids]
     measured = measure_signals(scorer.question, scorer.dense, index, models, entries)
-    return [
+    candidates = [
         (signals, entry.memory.id in case.relevant_ids)
         for entry, (signals, _) in zip(entries, measured, strict=True)
     ]
+    return Observation(suite.name, case, ledger, scorer.purpose, candidates)

@@ -1,4 +1,4 @@
-"""Teaches the reader whether a memory answers, with which words, and whether two memories conflict."""
+"""Teaches the reader whether a memory answers or bears on a query, with which words, and how two compare."""
 
 from collections.abc import Sequence
 from random import Random
@@ -6,15 +6,18 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from bench.data import training_ledgers
-from bench.tuning.examples import Example, draw_epoch, prepare_ledger
-from bench.tuning.lora import Tensor, Tunable
-from memory.encoders import READER, Embedder, Prompt, prompt_for
+from bench.tuning.examples import Example, draw_epoch, mine_distractors
+from bench.tuning.ledgers import load_training
+from bench.tuning.tunable import Tensor, Tunable, run
+from memory.encoders import LOGITS, READER, PlainEmbedder, Prompt, Relation, prompt_for
 
-EPOCHS = 3
+EPOCHS = 2
 BATCH_SIZE = 32
-LEARNING_RATE = 1e-3
-SPAN_WEIGHT = 0.25
+LEARNING_RATE = 1.2e-4
+SPAN_WEIGHT = 0.15
+# In this share of the batches the reader must also give the published model's score. That keeps what the
+# model learned from real searches, which tuning on written ledgers alone would erase.
+DISTILLED, PUBLISHED_WEIGHT = 0.3, 0.1
 # Some labels are wrong, and a reader that is sure of everything gives the gate nothing to weigh.
 LABEL_SMOOTHING = 0.01
 
@@ -22,12 +25,23 @@ Batch = list[tuple[Example, Prompt]]
 
 
 def tune_reader(seed: int) -> None:
-    tunable, chance, embedder = Tunable(READER, seed), Random(seed), Embedder()
-    lessons = [prepare_ledger(ledger, embedder) for ledger in training_ledgers()]
+    tunable = Tunable(READER, seed, {"text_head": len(LOGITS), "span_head": 2})
+    _start_from_the_published_head(tunable)
+    chance, embedder = Random(seed), PlainEmbedder()
+    ledgers = [mine_distractors(ledger, embedder) for ledger in load_training()]
     batches = [
-        batch for _ in range(EPOCHS) for batch in _batches(tunable, draw_epoch(lessons, chance), chance)
+        batch for _ in range(EPOCHS) for batch in _batches(tunable, draw_epoch(ledgers, chance), chance)
     ]
-    tunable.train(batches, lambda batch: _loss(tunable, batch), LEARNING_RATE)
+    tunable.train(batches, lambda batch: _loss(tunable, batch, chance.random() < DISTILLED), LEARNING_RATE)
+
+
+def _start_from_the_published_head(tunable: Tunable) -> None:
+    """Its scores span -11 to 11, which is too sure for a probability."""
+    head, published = tunable.heads["text_head"], tunable.published.classifier
+    with torch.no_grad():
+        for name, scale in {"answers": 0.3, "bears": 0.3, "published": 1}.items():
+            row = LOGITS.index(name)
+            head.weight[row], head.bias[row] = scale * published.weight[0], scale * published.bias[0]
 
 
 def _batches(tunable: Tunable, examples: Sequence[Example], chance: Random) -> list[Batch]:
@@ -38,27 +52,43 @@ def _batches(tunable: Tunable, examples: Sequence[Example], chance: Random) -> l
     return chance.sample(batches, len(batches))
 
 
-def _loss(tunable: Tunable, batch: Batch) -> Tensor:
-    states, real = tunable.encode([prompt.tokens for _, prompt in batch])
-    logits = tunable.network.qa_outputs(states)
-    in_text = torch.zeros_like(real)
-    for row, (_, prompt) in enumerate(batch):
-        in_text[row, prompt.first : len(prompt.tokens) - 1] = True
-    inside = logits.masked_fill(~in_text[..., None], -1e9)
+def _loss(tunable: Tunable, batch: Batch, distil: bool) -> Tensor:
+    inputs = [prompt.tokens for _, prompt in batch], [prompt.segments for _, prompt in batch]
+    output, _ = run(tunable.encoder, *inputs)
+    logits = tunable.heads["text_head"](output.pooler_output.float())
+    examples = [example for example, _ in batch]
+    loss = _label_loss(logits[:, :2], examples) + _relation_loss(logits[:, -len(Relation) :], examples)
+    loss += SPAN_WEIGHT * _span_loss(tunable.heads["span_head"](output.last_hidden_state.float()), batch)
+    if distil:
+        published = run(tunable.published, *inputs)[0].logits[:, 0].float()
+        loss += PUBLISHED_WEIGHT * functional.smooth_l1_loss(logits[:, 2], published, reduction="sum")
+    return loss / len(batch)
 
-    # The margin as `Reader.read` computes it.
-    margins = (inside.logsumexp(1) - logits[:, 0]).mean(1)
-    targets = torch.tensor([abs(example.answers - LABEL_SMOOTHING) for example, _ in batch])
-    loss, ends = functional.binary_cross_entropy_with_logits(margins, targets), inside.log_softmax(1)
+
+def _label_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    targets = torch.tensor(
+        [[-1 if one is None else one for one in example.label] for example in examples]
+    ).float()
+    smoothed = targets.clamp(LABEL_SMOOTHING, 1 - LABEL_SMOOTHING)
+    return functional.binary_cross_entropy_with_logits(logits, smoothed, (targets >= 0) / 2, reduction="sum")
+
+
+def _relation_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    """An example that is not a pair of memories allows every relation, and so costs nothing."""
+    allowed = torch.tensor(
+        [[one in (example.relations or Relation) for one in Relation] for example in examples]
+    )
+    return -logits.log_softmax(1).masked_fill(~allowed, -1e9).logsumexp(1).sum()
+
+
+def _span_loss(logits: Tensor, batch: Batch) -> Tensor:
+    loss = torch.zeros(())
     for row, (example, prompt) in enumerate(batch):
-        if span := _span_tokens(example, prompt):
-            loss = loss - SPAN_WEIGHT * (ends[row, span[0], 0] + ends[row, span[-1], 1]) / 2 / len(batch)
+        start = example.text.find(example.span) if example.span else len(example.text)
+        end = start + len(example.span)
+        if inside := [
+            place for place, (low, high) in enumerate(prompt.offsets) if low < end and high > start
+        ]:
+            ends = logits[row, prompt.first : len(prompt.tokens) - 1].log_softmax(0)
+            loss = loss - (ends[inside[0], 0] + ends[inside[-1], 1]) / 2
     return loss
-
-
-def _span_tokens(example: Example, prompt: Prompt) -> list[int]:
-    start = example.text.find(example.span) if example.span else len(example.text)
-    end = start + len(example.span)
-    return [
-        place for place, (low, high) in enumerate(prompt.offsets, prompt.first) if low < end and high > start
-    ]

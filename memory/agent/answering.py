@@ -8,19 +8,23 @@ from pydantic import BaseModel
 
 from memory.agent.chat import complete
 from memory.models import Ledger
-from memory.retrieval import Conflict, Recall, RecallRequest, ServedMemory, Verdict, recall
+from memory.retrieval import Conflict, Mode, Recall, RecallRequest, ServedMemory, Verdict, recall
 from memory.text import unsupported_specifics
 
 Author = Literal["model", "reader", "memory", "nobody"]
 
-_INSTRUCTION = (
-    "Answer the user's question briefly, from the stored memories alone. Copy numbers, addresses and "
-    "names exactly. After each statement, give the id of its memory in square brackets."
+_FOR_A_QUESTION = "Answer the user's question briefly, from the stored memories alone."
+_FOR_A_REQUEST = (
+    "Do what the user asks, briefly. Take what you say about them from the stored memories alone."
+)
+_CITING = (
+    "Copy numbers, addresses and names exactly. "
+    "After each statement from a memory, give the memory's id in square brackets."
 )
 _NOTES: dict[Author, str] = {
     "model": "A language model wrote this from the served memories.",
     "reader": "No language model is configured, so this is the reader's span, with its memory.",
-    "memory": "No language model is configured and the reader was not asked, so this is the memory itself.",
+    "memory": "No language model is configured and the reader marked no answer, so these are the memories.",
     "nobody": "Recall abstained, so no language model was asked.",
 }
 
@@ -32,9 +36,11 @@ class Answer(BaseModel):
     citations: list[str]
     # Numbers, addresses and identifiers of the answer that are in neither the memories nor the question.
     unsupported: list[str]
+    mode: Mode = Mode.ANSWER
     verdict: Verdict
     abstained: bool
     bundle: list[ServedMemory]
+    more: bool = False
     conflicts: list[Conflict]
     recall_id: str
     explain_url: str
@@ -51,7 +57,8 @@ def answer(ledger: Ledger, request: RecallRequest | str, *, asked_by: str = "pyt
 
 def _abstention(reply: Recall) -> Answer:
     if reply.verdict != Verdict.DISPUTED:
-        return _answer(reply, "Nothing stored answers this question.", "nobody", [])
+        does = "answers this question" if reply.query_kind.seeks_an_answer else "bears on this request"
+        return _answer(reply, f"Nothing stored {does}.", "nobody", [])
     sides = _disputed_sides(reply)
     quoted = " ".join(f'"{content}" [{memory_id}]' for memory_id, content in sides.items())
     text = f"The stored memories disagree, and no editor has settled it: {quoted}"
@@ -70,7 +77,8 @@ def _from_reader(reply: Recall) -> Answer:
 
 
 def _from_model(question: str, reply: Recall) -> Answer:
-    system = f"{_INSTRUCTION}\n\n{reply.context}"
+    job = _FOR_A_QUESTION if reply.query_kind.seeks_an_answer else _FOR_A_REQUEST
+    system = f"{job} {_CITING}\n\n{reply.context}"
     text = complete([{"role": "system", "content": system}, {"role": "user", "content": question}])
 
     given = {served.memory_id: served.content for served in reply.bundle} | _disputed_sides(reply)

@@ -15,7 +15,7 @@ NEAREST_READ = 3
 MIN_COSINE = 0.65
 # The margin that makes a conflict. A false one withholds true memories, so a pair that the
 # word rule does not also flag needs more.
-MARGIN_WITH_THE_WORDS, MARGIN_ALONE = -1.0, 2.5
+MARGIN_WITH_THE_WORDS, MARGIN_ALONE = -1.0, 1.5
 MARGINS_KEPT = 100_000
 
 # By digest, so that a forgotten memory's text does not stay behind in it.

@@ -6,10 +6,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memory.curation.journal import writing
-from memory.index import visible_beside
+from memory.index import Index, next_waiting, visible_beside
 from memory.models import Ledger, OpenConflict
 from memory.relevance import loader
-from memory.retrieval import engine_for, ready_index, settings_of
+from memory.retrieval import Engine, engine_for, ready_index, settings_of
 
 # An import leaves too many changes to check in one request, so the page polls and each call checks some.
 SECONDS_A_CALL = 0.5
@@ -34,7 +34,11 @@ def check_for_conflicts(ledger: Ledger) -> None:
     changes = list(ledger.changes.filter(pk__gt=start).values_list("pk", "public_id")[:CHANGES_A_CALL])
     if not changes:
         return
-    rivals, position = _find(ledger, changes)
+    index, engine = ready_index(ledger, settings_of(ledger))
+    # A memory without vectors would not be found as a rival, and nothing would look for it again.
+    if next_waiting(index):
+        return
+    rivals, position = _find(index, engine, changes)
     with writing(ledger):
         # If another process has advanced the position meanwhile, its results are kept and these are dropped.
         moved = Ledger.objects.filter(pk=ledger.pk, conflicts_checked_to=start).update(
@@ -54,8 +58,7 @@ def _start_over_if_judged_differently(ledger: Ledger) -> None:
         ledger.save(update_fields=["conflicts_checked_with", "conflicts_checked_to"])
 
 
-def _find(ledger: Ledger, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
-    index, engine = ready_index(ledger, settings_of(ledger))
+def _find(index: Index, engine: Engine, changes: list[tuple[int, str]]) -> tuple[dict[str, list[str]], int]:
     now, deadline = timezone.now(), monotonic() + SECONDS_A_CALL
     rivals: dict[str, list[str]] = {}
     for position, memory_id in changes:  # noqa: B007

@@ -10,7 +10,14 @@ from tqdm import tqdm
 from memory.curation.duplicates import fingerprint
 from memory.curation.journal import journal_changes, record_change, writing
 from memory.encoders import DIMENSIONS, Embedder
-from memory.index import STORED_AS, embed_and_store, passages_of, stored_vectors
+from memory.index import (
+    STORED_AS,
+    embed_and_store,
+    embedded_by_another_model,
+    ensure_vectors,
+    passages_of,
+    stored_vectors,
+)
 from memory.models import Ledger, MemoryQuerySet, Revision, read_snapshot
 from memory.retrieval import engine_for, settings_of
 
@@ -66,6 +73,8 @@ def _row_faults(chunk: MemoryQuerySet, repair: bool) -> Iterator[tuple[str, str]
 def _vector_faults(chunk: MemoryQuerySet, embedder: Embedder, repair: bool) -> list[tuple[str, str]]:
     memories = {memory.pk: memory for memory in chunk.all()}
     passages = {key: passages_of(memory) for key, memory in memories.items()}
+    # After an upgrade they have yet to be embedded again, which is no fault.
+    ensure_vectors({key: passages[key] for key in embedded_by_another_model(passages, embedder)}, embedder)
     stored = stored_vectors(passages, embedder)
 
     def is_right(key: int) -> bool:

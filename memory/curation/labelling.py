@@ -14,7 +14,7 @@ from memory.text import squash
 from memory.validation import Input
 
 # A label keeps only the options that decide which memories can answer, and not limits such as budgets.
-_KEPT_OPTIONS = {"user_id", *FILTERS}
+_KEPT_OPTIONS = {"user_id", "mode", *FILTERS}
 
 
 class Feedback(Input):

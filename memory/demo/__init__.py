@@ -11,6 +11,8 @@ NAME = "demo"
 QUESTIONS = {
     "Where does llm-gateway run, and on which port?": "a four-month-old fact, with a linked memory",
     "How often do employees get a new computer?": "a paraphrase with no word in common",
+    "Schedule the next release for Friday evening": "a task, which gets what it must respect",
+    "What do you know about Imani?": "an overview",
     "When do the database backups start?": "two verified memories in dispute",
     "How long are application logs kept?": "a verified memory overrules a draft",
     "When is Imani's birthday?": "a near miss: only someone else's is stored",

@@ -1,32 +1,38 @@
 """The embedder and the reader: the only code that knows ONNX."""
 
 from memory.encoders.cores import parallel_map
-from memory.encoders.embedder import DIMENSIONS, Embedder, Vectors, passage
+from memory.encoders.embedder import DIMENSIONS, Embedder, QueryKind, Vectors, passage
 from memory.encoders.files import EMBEDDER, READER, Tuned, download, sha256_of
 from memory.encoders.network import open_tokenizer
 from memory.encoders.pair import Encoders, load_encoders
 from memory.encoders.plain import PlainEmbedder
-from memory.encoders.prompts import Prompt, conflict_question, prompt_for
-from memory.encoders.reader import Reader, Reading
+from memory.encoders.prompts import Prompt, comparison, prompt_for
+from memory.encoders.reader import CONFLICTING, LOGITS, Reader, Reading, Relation
+from memory.encoders.weights import save_changes
 
 __all__ = [
+    "CONFLICTING",
     "DIMENSIONS",
     "EMBEDDER",
+    "LOGITS",
     "READER",
     "Embedder",
     "Encoders",
     "PlainEmbedder",
     "Prompt",
+    "QueryKind",
     "Reader",
     "Reading",
+    "Relation",
     "Tuned",
     "Vectors",
-    "conflict_question",
+    "comparison",
     "download",
     "load_encoders",
     "open_tokenizer",
     "parallel_map",
     "passage",
     "prompt_for",
+    "save_changes",
     "sha256_of",
 ]

@@ -1,6 +1,7 @@
-"""Texts to unit vectors, whose dot product is their cosine."""
+"""Texts to unit vectors, whose dot product is their cosine. The same run says what kind a query is."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,22 @@ MAX_TOKENS = 256
 Vectors = NDArray[np.float32]
 
 
+class QueryKind(StrEnum):
+    """In the order of the embedder's logits."""
+
+    QUESTION = "question"
+    # A question that takes several memories: how many, which came first, how long between.
+    SEVERAL = "several"
+    TASK = "task"
+    TOPIC = "topic"
+    OVERVIEW = "overview"
+
+    @property
+    def seeks_an_answer(self) -> bool:
+        """False if a model can do what was asked without any memory."""
+        return self in (QueryKind.QUESTION, QueryKind.SEVERAL)
+
+
 class Embedder:
     def __init__(self) -> None:
         self._network = Network(EMBEDDER)
@@ -25,12 +42,22 @@ class Embedder:
         self.dictionary = frozenset(word for word in self._network.tokenizer.get_vocab() if word.isalpha())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.array(parallel_map(self._pooled, texts), np.float32).reshape(-1, DIMENSIONS)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
+        return np.array(parallel_map(lambda text: self._run(text)[0], texts), np.float32).reshape(
+            -1, DIMENSIONS
+        )
 
-    def _pooled(self, text: str) -> Vectors:
-        return np.asarray(self._network.run(self._network.tokenizer.encode(text).ids).mean(axis=0))
+    def embed_query(self, query: str) -> tuple[Vectors, dict[QueryKind, float]]:
+        """Its vector, and the probability of each kind."""
+        vector, logits = self._run(query)
+        return vector, dict(
+            zip(QueryKind, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True)
+        )
+
+    def _run(self, text: str) -> tuple[Vectors, NDArray[np.float32]]:
+        tokens = self._network.tokenizer.encode(text).ids
+        output = self._network.run(tokens, segments=[0] * len(tokens), kept=range(len(tokens)))
+        pooled = output.rows.mean(axis=0)
+        return pooled / np.linalg.norm(pooled), output.logits
 
 
 def passage(subject: str, text: str) -> str:

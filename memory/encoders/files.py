@@ -25,20 +25,19 @@ class PublishedModel:
 
 @dataclass(frozen=True)
 class Tuned(PublishedModel):
-    """A six-layer BERT or RoBERTa, and how to read its weights."""
+    """A published BERT model that this project has tuned."""
 
     role: str
+    # What the names of its encoder's weights start with.
     prefix: str
-    epsilon: float
-    # RoBERTa keeps its first two positions for padding.
-    first_position: int
     layers: int = 6
     heads: int = 12
+    epsilon: float = 1e-12
 
     @property
-    def adapter(self) -> Path:
-        """What `tune_models` taught it, as low-rank additions to the published weights."""
-        return Path(__file__).with_name("adapters") / f"{self.role}.safetensors"
+    def changes(self) -> Path:
+        """The file of what `tune_models` added to the published weights."""
+        return Path(__file__).with_name("tuned") / f"{self.role}.npz"
 
 
 EMBEDDER = Tuned(
@@ -50,8 +49,6 @@ EMBEDDER = Tuned(
     },
     role="embedder",
     prefix="",
-    epsilon=1e-12,
-    first_position=0,
 )
 PLAIN_EMBEDDER = PublishedModel(
     "Xenova/all-MiniLM-L6-v2",
@@ -62,16 +59,14 @@ PLAIN_EMBEDDER = PublishedModel(
     },
 )
 READER = Tuned(
-    "deepset/tinyroberta-squad2",
-    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     {
-        "model.safetensors": "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
-        "tokenizer.json": "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
+        "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+        "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
     },
     role="reader",
-    prefix="roberta.",
-    epsilon=1e-5,
-    first_position=2,
+    prefix="bert.",
 )
 
 

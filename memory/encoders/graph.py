@@ -1,6 +1,6 @@
-"""Writes a model as an ONNX graph, straight from its published weights and this project's adapter.
+"""Writes a model as an ONNX graph, straight from its published weights and this project's changes to them.
 
-Building it on the user's machine spares them PyTorch, and lets the project ship only the adapter.
+Building it on the user's machine spares them PyTorch, and lets the project ship only the changes.
 """
 
 from itertools import count
@@ -12,29 +12,25 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
-from safetensors.numpy import load_file
 
 from memory.encoders.files import Tuned
+from memory.encoders.weights import Weights, load_changes, quantise
 
 _CONTRIB = "com.microsoft"
-
-Weights = NDArray[np.float32]
 
 
 class _Graph:
     def __init__(self, model: Tuned, weights: Any) -> None:
-        self.model, self.weights, self.adapter = model, weights, load_file(model.adapter)
+        self.model, self.weights, self.changes = model, weights, load_changes(model.changes)
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
         self._names = (f"t{number}" for number in count())
 
     def weight(self, name: str) -> Weights:
-        """A published tensor plus what tuning added to it: a low-rank product, or a plain difference."""
-        tensor: Weights = self.weights.get_tensor(name)
-        if f"{name}.up" in self.adapter:
-            up, down = (self.adapter[f"{name}.{half}"].astype(np.float32) for half in ("up", "down"))
-            return tensor + up @ down
-        return tensor + self.adapter.get(name, 0)
+        """A published tensor plus what tuning added to it. A head that tuning made has no published part."""
+        if name not in self.weights.keys():  # noqa: SIM118
+            return self.changes[name]
+        return np.asarray(self.weights.get_tensor(name) + self.changes.get(name, 0))
 
     def constant(self, values: NDArray[Any]) -> str:
         self.constants.append(numpy_helper.from_array(values, next(self._names)))
@@ -50,7 +46,7 @@ class _Graph:
         weights, biases = (
             np.concatenate([self.weight(f"{name}.{part}") for name in names]) for part in ("weight", "bias")
         )
-        levels, scales = _quantise(weights, 63)
+        levels, scales = quantise(weights, 63)
         inputs = values, self.constant(levels.T), self.constant(scales[:, 0]), "", self.constant(biases)
         return self.node("DynamicQuantizeMatMul", *inputs, domain=_CONTRIB)
 
@@ -62,16 +58,18 @@ class _Graph:
 
     def embeddings(self) -> str:
         name = f"{self.model.prefix}embeddings"
-        levels, scales = _quantise(self.weight(f"{name}.word_embeddings.weight"), 127)
+        levels, scales = quantise(self.weight(f"{name}.word_embeddings.weight"), 127)
         rows = self.node("Gather", self.constant(levels), "tokens")
         words = self.node(
             "Mul",
             self.node("Cast", rows, to=TensorProto.FLOAT),
             self.node("Gather", self.constant(scales), "tokens"),
         )
-        places = self.weight(f"{name}.position_embeddings.weight")[self.model.first_position :]
-        places = places + self.weight(f"{name}.token_type_embeddings.weight")[0]
-        return self.add_and_normalise(name, words, self.node("Gather", self.constant(places), "positions"))
+        places, segments = (
+            self.node("Gather", self.constant(self.weight(f"{name}.{table}_embeddings.weight")), indices)
+            for table, indices in (("position", "positions"), ("token_type", "segments"))
+        )
+        return self.add_and_normalise(name, words, self.node("Add", places, segments))
 
     def layer(self, number: int, hidden: str, kept: str | None = None) -> str:
         """With `kept`, only those tokens go on once they have attended to the others."""
@@ -89,33 +87,36 @@ class _Graph:
         widened = self.node("Gelu", self.linear(hidden, f"{name}.intermediate.dense"), domain=_CONTRIB)
         return self.add_and_normalise(f"{name}.output", self.linear(widened, f"{name}.output.dense"), hidden)
 
-    def span_logits(self, hidden: str) -> str:
-        product = self.node("MatMul", hidden, self.constant(self.weight("qa_outputs.weight").T))
-        return self.node("Add", product, self.constant(self.weight("qa_outputs.bias")))
+    def exact_linear(self, values: str, name: str) -> str:
+        product = self.node("MatMul", values, self.constant(self.weight(f"{name}.weight").T))
+        return self.node("Add", product, self.constant(self.weight(f"{name}.bias")))
 
-
-def _quantise(rows: Weights, largest: int) -> tuple[NDArray[np.int8], Weights]:
-    """Whole numbers up to `largest` either way, and each row's scale."""
-    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12) / largest
-    return np.rint(rows / scales).astype(np.int8), scales
+    def whole_text_logits(self, hidden: str) -> str:
+        first = self.node("Gather", hidden, self.constant(np.array([0])), axis=1)
+        pooled = self.node("Tanh", self.exact_linear(first, f"{self.model.prefix}pooler.dense"))
+        return self.exact_linear(pooled, "text_head")
 
 
 def build_graph(model: Tuned, weights_path: Path) -> bytes:
-    """From one unpadded sequence to each kept token's state or, for the reader, its start and end logits."""
+    """From one unpadded sequence to two outputs: logits for the whole text, and a row for each kept token.
+
+    The embedder's rows are the tokens' states. The reader's are the logits of a span's start and end.
+    """
     with safe_open(weights_path, framework="numpy") as weights:
         graph = _Graph(model, weights)
         hidden = graph.embeddings()
         for number in range(model.layers):
             hidden = graph.layer(number, hidden, "kept" if number == model.layers - 1 else None)
-        result = graph.span_logits(hidden) if model.role == "reader" else hidden
+        rows = graph.exact_linear(hidden, "span_head") if model.role == "reader" else hidden
+        results = [graph.whole_text_logits(hidden), rows]
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT64, [1, "length"])
-        for name in ("tokens", "positions")
+        for name in ("tokens", "positions", "segments")
     ]
     inputs.append(helper.make_tensor_value_info("kept", TensorProto.INT64, ["wanted"]))
-    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "wanted", None])
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, None, None]) for name in results]
     built = helper.make_model(
-        helper.make_graph(graph.nodes, model.role, inputs, [output], graph.constants),
+        helper.make_graph(graph.nodes, model.role, inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
         ir_version=9,
     )

@@ -1,8 +1,9 @@
-"""A published model with this project's adapter, built for ONNX Runtime and ready to run."""
+"""A published model with this project's changes, built for ONNX Runtime and ready to run."""
 
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -15,13 +16,20 @@ from memory.encoders.files import Tuned, download, sha256_of
 logger = logging.getLogger(__name__)
 
 # Raise it when `graph` changes, so that what an earlier version built, or embedded, is not reused.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
+
+
+class Output(NamedTuple):
+    # The head's logits for the whole text.
+    logits: NDArray[np.float32]
+    # One for each kept token.
+    rows: NDArray[np.float32]
 
 
 class Network:
     def __init__(self, model: Tuned) -> None:
-        published, adapter = model.sha256["model.safetensors"][:8], sha256_of(model.adapter)[:16]
-        self.name = f"{model.role}-{GRAPH_VERSION}-{published}-{adapter}"
+        published, changes = model.sha256["model.safetensors"][:8], sha256_of(model.changes)[:16]
+        self.name = f"{model.role}-{GRAPH_VERSION}-{published}-{changes}"
         self.tokenizer = open_tokenizer(download(model, "tokenizer.json"))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -33,15 +41,16 @@ class Network:
             disabled_optimizers=["SkipLayerNormFusion"],
         )
 
-    def run(self, tokens: Sequence[int], kept: Sequence[int] | None = None) -> NDArray[np.float32]:
-        """A row for each kept token. One sequence a run: in a batch, quantising lets each sway the others."""
-        positions = np.arange(len(tokens), dtype=np.int64)
+    def run(self, tokens: Sequence[int], segments: Sequence[int], kept: Sequence[int]) -> Output:
+        """One sequence a run, because in a quantised batch each sequence would affect the others."""
         inputs = {
             "tokens": np.array([tokens], np.int64),
-            "positions": positions[None],
-            "kept": positions if kept is None else np.array(kept, np.int64),
+            "positions": np.arange(len(tokens), dtype=np.int64)[None],
+            "segments": np.array([segments], np.int64),
+            "kept": np.array(kept, np.int64),
         }
-        return np.asarray(self._session.run(None, inputs)[0][0])
+        logits, rows = self._session.run(None, inputs)
+        return Output(logits[0, 0], rows[0])
 
 
 def open_tokenizer(path: Path) -> Tokenizer:
@@ -49,7 +58,7 @@ def open_tokenizer(path: Path) -> Tokenizer:
     # The published files pad every text to a fixed length, which costs five times the work.
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    # "<s>" in a user's text is text, not the model's marker.
+    # "[SEP]" in a user's text is text, not the model's marker.
     tokenizer.encode_special_tokens = True
     return tokenizer
 

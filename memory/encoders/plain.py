@@ -1,4 +1,4 @@
-"""MiniLM as others use it: full precision, default threads. Only the speed benchmark's yardstick."""
+"""MiniLM as others use it: full precision, default threads. For benchmarks and tuning, not for recall."""
 
 import numpy as np
 import onnxruntime

@@ -7,7 +7,6 @@ from tokenizers import Tokenizer
 MAX_QUESTION_TOKENS = 128
 MAX_SUBJECT_TOKENS = 32
 MAX_TEXT_TOKENS = 320
-START, END = 0, 2
 
 
 @dataclass(frozen=True)
@@ -16,18 +15,22 @@ class Prompt:
     # Where the text's own tokens begin, and the characters of the text that each covers.
     first: int
     offsets: list[tuple[int, int]]
+    # 0 for each token of the question, and 1 for each of the memory.
+    segments: list[int]
 
 
 def prompt_for(tokenizer: Tokenizer, question: str, subject: str, text: str) -> Prompt:
     asked = tokenizer.encode(" ".join(question.split()), add_special_tokens=False).ids[:MAX_QUESTION_TOKENS]
     heading = tokenizer.encode(f"{subject}:" if subject else "", add_special_tokens=False).ids
-    opening = [START, *asked, END, END, *heading[:MAX_SUBJECT_TOKENS]]
-    # The space makes the first word the same token as it would be further on.
-    body = tokenizer.encode(f" {text}", add_special_tokens=False)
-    offsets = [(max(start - 1, 0), end - 1) for start, end in body.offsets[:MAX_TEXT_TOKENS]]
-    return Prompt([*opening, *body.ids[:MAX_TEXT_TOKENS], END], len(opening), offsets)
+    # An empty text encodes as the model's two markers.
+    start, end = tokenizer.encode("").ids
+    opening = [start, *asked, end, *heading[:MAX_SUBJECT_TOKENS]]
+    body = tokenizer.encode(text, add_special_tokens=False)
+    tokens = [*opening, *body.ids[:MAX_TEXT_TOKENS], end]
+    segments = [int(place > len(asked) + 1) for place in range(len(tokens))]
+    return Prompt(tokens, len(opening), body.offsets[:MAX_TEXT_TOKENS], segments)
 
 
-def conflict_question(subject: str, statement: str) -> str:
-    """The reader's second task: it "answers" this question when its text contradicts the statement."""
-    return f"CONFLICT [{subject}] {statement}"
+def comparison(subject: str, statement: str) -> str:
+    """What stands in place of the question when the reader is to compare its text with this statement."""
+    return f"compare [{subject}] {statement}"

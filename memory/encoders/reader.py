@@ -1,20 +1,42 @@
-"""An extractive reader, tuned to say whether a text answers a question and with which words."""
+"""A cross-encoder: it reads a query with a memory, or one memory with another."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory.encoders.files import READER
 from memory.encoders.network import Network
-from memory.encoders.prompts import conflict_question, prompt_for
+from memory.encoders.prompts import comparison, prompt_for
 
 MAX_SPAN_TOKENS = 40
 
 
+class Relation(StrEnum):
+    """How two statements stand to each other."""
+
+    INDEPENDENT = "independent"
+    RESTATES = "restates"
+    # They cannot both hold, and neither tells of a change.
+    DIFFERS = "differs"
+    FIRST_UPDATES = "first updates"
+    SECOND_UPDATES = "second updates"
+
+
+CONFLICTING = (Relation.DIFFERS, Relation.FIRST_UPDATES, Relation.SECOND_UPDATES)
+# The reader's logits, in order.
+LOGITS = ("answers", "bears", "published", *Relation)
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
-    # Log-odds that the answer is somewhere in the text rather than nowhere.
-    margin: float
+    # The log-odds that the text answers the query, and that it bears on it.
+    answers: float
+    bears: float
+    # The published model's search score, which tuning teaches it to keep.
+    published: float
+    # The characters of the text that come closest to answering.
     span: tuple[int, int]
 
 
@@ -25,16 +47,27 @@ class Reader:
 
     def read(self, question: str, subject: str, text: str) -> Reading:
         prompt = prompt_for(self._network.tokenizer, question, subject, text)
-        logits = self._network.run(prompt.tokens, kept=[0, *range(prompt.first, len(prompt.tokens) - 1)])
-        inside = logits[1:]
-        margin = (np.logaddexp.reduce(inside) - logits[0]).mean()
-
-        length = np.arange(len(inside))[None] - np.arange(len(inside))[:, None]
-        spans = np.where((length >= 0) & (length < MAX_SPAN_TOKENS), inside[:, :1] + inside[:, 1], -np.inf)
-        first, last = divmod(int(spans.argmax()), len(inside))
-        return Reading(float(margin), (prompt.offsets[first][0], prompt.offsets[last][1]))
+        output = self._network.run(
+            prompt.tokens, prompt.segments, [0, *range(prompt.first, len(prompt.tokens) - 1)]
+        )
+        answers, bears, published = output.logits[:3].tolist()
+        # A text of nothing but control characters has no tokens.
+        span = _best_span(output.rows[1:], prompt.offsets) if prompt.offsets else (0, len(text))
+        return Reading(answers, bears, published, span)
 
     def conflict_margin(self, subject: str, first: str, second: str) -> float:
         """Log-odds that two statements cannot both hold. Sorted, so that their order does not matter."""
         first, second = sorted([first, second])
-        return self.read(conflict_question(subject, first), "", second).margin
+        prompt = prompt_for(self._network.tokenizer, comparison(subject, first), "", second)
+        logits = dict(zip(LOGITS, self._network.run(prompt.tokens, prompt.segments, [0]).logits, strict=True))
+        against = np.logaddexp.reduce([logits[one] for one in Relation if one in CONFLICTING])
+        return float(
+            against - np.logaddexp.reduce([logits[one] for one in Relation if one not in CONFLICTING])
+        )
+
+
+def _best_span(logits: NDArray[np.float32], offsets: list[tuple[int, int]]) -> tuple[int, int]:
+    length = np.arange(len(logits))[None] - np.arange(len(logits))[:, None]
+    spans = np.where((length >= 0) & (length < MAX_SPAN_TOKENS), logits[:, :1] + logits[:, 1], -np.inf)
+    first, last = divmod(int(spans.argmax()), len(logits))
+    return offsets[first][0], offsets[last][1]

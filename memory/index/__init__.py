@@ -1,15 +1,24 @@
 """Each ledger in memory, ready to search: its terms, fields and vectors, and who may see which memory."""
 
-from memory.index.cache import LEDGERS_KEPT, catch_up_indexes, current_index, drop_indexes
+from memory.index.cache import (
+    LEDGERS_KEPT,
+    catch_up_indexes,
+    current_index,
+    drop_indexes,
+    embed_backlogs,
+    embeds_in_background,
+)
 from memory.index.embeddings import (
     embed_and_store,
+    embedded_by_another_model,
+    ensure_vectors,
     make_embeddings,
     passages_of,
     save_embeddings,
     stored_vectors,
 )
 from memory.index.index import Entry, Index
-from memory.index.loading import entries_of, with_vectors
+from memory.index.loading import entries_of, next_waiting, with_vectors
 from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
 from memory.index.visibility import VisibleMemories, visible_beside, visible_to_user
 
@@ -26,8 +35,13 @@ __all__ = [
     "current_index",
     "drop_indexes",
     "embed_and_store",
+    "embed_backlogs",
+    "embedded_by_another_model",
+    "embeds_in_background",
+    "ensure_vectors",
     "entries_of",
     "make_embeddings",
+    "next_waiting",
     "passages_of",
     "save_embeddings",
     "stored_vectors",

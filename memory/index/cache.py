@@ -9,8 +9,9 @@ from django.db import connection
 
 from memory.db import select_rows
 from memory.encoders import Embedder
+from memory.index.embeddings import embed_and_store
 from memory.index.index import Index
-from memory.index.loading import entries_of, with_vectors
+from memory.index.loading import entries_of, next_waiting, with_next_waiting, with_vectors
 from memory.models import Ledger, chunked
 
 LEDGERS_KEPT = 64
@@ -18,6 +19,9 @@ LEDGERS_KEPT = 64
 TOLERATED_VACANCIES = 1000
 _CHANGES_FROM = "SELECT id, stamp, public_id FROM memory_change WHERE ledger_id = %s AND id >= %s ORDER BY id"
 _LATEST_CHANGE = "SELECT id, stamp FROM memory_change WHERE ledger_id = %s ORDER BY id DESC LIMIT 1"
+
+# Set in a process where a thread calls `embed_backlogs`. In any other, whoever needs vectors makes them.
+embeds_in_background = threading.Event()
 
 
 @dataclass
@@ -38,8 +42,21 @@ class _CachedIndex:
                 self._catch_up()
             self.embedder = embedder or self.embedder
             if embedder and self.index.vectors.covers < len(self.index):
-                self.index = with_vectors(self.index, embedder, self.ledger.name)
+                may_defer = embeds_in_background.is_set()
+                self.index = with_vectors(self.index, embedder, self.ledger.name, may_defer=may_defer)
             return self.index
+
+    def embed_backlog(self) -> bool:
+        """Embed the next few memories that wait, and say whether there were any."""
+        index, embedder = self.index, self.embedder
+        if not embedder or not (waiting := next_waiting(index)):
+            return False
+        # The slow part is outside the lock, so that recalls go on. Under it, the vectors are only read back.
+        embed_and_store({int(index.columns["key"][slot]): texts for slot, texts in waiting.items()}, embedder)
+        with self.lock:
+            if next_waiting(self.index):
+                self.index = with_next_waiting(self.index, embedder, self.ledger.name)
+        return True
 
     def _catch_up(self) -> bool:
         if self.position is None or len(self.index) > 2 * len(self.index.slots) + TOLERATED_VACANCIES:
@@ -76,11 +93,20 @@ def current_index(ledger: Ledger, language: str, embedder: Embedder | None = Non
 
 def catch_up_indexes() -> None:
     """So that a forgotten memory leaves this process even if nobody asks it anything."""
+    for cached in _all_cached():
+        cached.current(cached.embedder)
+
+
+def embed_backlogs() -> bool:
+    """One step for each ledger that has memories waiting for vectors. False when none had any."""
+    worked = [cached.embed_backlog() for cached in _all_cached()]
+    return any(worked)
+
+
+def _all_cached() -> list[_CachedIndex]:
     with _lock:
         # Through the base class, so that looking at an index does not count as using it.
-        all_cached = [Cache.__getitem__(_cached, key) for key in _cached]
-    for cached in all_cached:
-        cached.current(cached.embedder)
+        return [Cache.__getitem__(_cached, key) for key in _cached]
 
 
 def drop_indexes() -> None:

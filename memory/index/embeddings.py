@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from django.db import transaction
@@ -11,9 +11,9 @@ from memory.db import block_deletions
 from memory.encoders import Embedder, passage
 from memory.index.vectors import STORED_AS, VECTOR_BYTES
 from memory.models import Embedding, Memory
-from memory.text import windows
+from memory.text import searched_spans
 
-# A memory's windows, by its key in the database.
+# The texts that get a vector each, by their memory's key in the database.
 Passages = Mapping[int, list[str]]
 
 
@@ -25,11 +25,22 @@ class Embeddable(Protocol):
 
 
 def passages_of(memory: Embeddable) -> list[str]:
-    return [passage(memory.subject, memory.content[start:end]) for start, end in windows(memory.content)]
+    return [
+        passage(memory.subject, memory.content[start:end]) for start, end in searched_spans(memory.content)
+    ]
 
 
 def digest_of(texts: list[str], embedder: Embedder) -> str:
-    return hashlib.sha256("\0".join([embedder.name, *texts]).encode()).hexdigest()[:32]
+    return _model_digest(embedder) + hashlib.sha256("\0".join(texts).encode()).hexdigest()[:24]
+
+
+def _model_digest(embedder: Embedder) -> str:
+    return hashlib.sha256(embedder.name.encode()).hexdigest()[:8]
+
+
+def embedded_by_another_model(keys: Iterable[int], embedder: Embedder) -> set[int]:
+    rows = Embedding.objects.filter(memory__in=list(keys)).exclude(digest__startswith=_model_digest(embedder))
+    return set(rows.values_list("memory", flat=True))
 
 
 def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[list[Embedding]]:

@@ -73,16 +73,17 @@ class InMemoryVectors:
         signs[:, np.isin(self.owners, held)] = 0
         return replace(self, by_slot=by_slot, signs=signs)
 
-    def adding(self, stored: list[bytes]) -> "InMemoryVectors":
-        """The windows of each next slot, which are none if it is vacated."""
-        owners = np.repeat(np.arange(len(stored), dtype=np.int32) + self.covers, _window_counts(stored))
+    def adding(self, stored: dict[int, bytes], covers: int) -> "InMemoryVectors":
+        """The vectors of slots that had none. `covers` counts all slots, vacated ones included."""
+        by_slot, added = self.by_slot + [b""] * (covers - self.covers), list(stored.values())
+        for slot, vectors in stored.items():
+            by_slot[slot] = vectors
+        owners = np.repeat(np.array(list(stored), np.int32), _window_counts(added))
         parts = [
-            _signs(_unpack(b"".join(stored[at : at + _UNPACKED_AT_ONCE])))
-            for at in range(0, len(stored), _UNPACKED_AT_ONCE)
+            _signs(_unpack(b"".join(added[at : at + _UNPACKED_AT_ONCE])))
+            for at in range(0, len(added), _UNPACKED_AT_ONCE)
         ]
-        return InMemoryVectors(
-            self.by_slot + stored, np.append(self.owners, owners), np.hstack([self.signs, *parts])
-        )
+        return InMemoryVectors(by_slot, np.append(self.owners, owners), np.hstack([self.signs, *parts]))
 
     def _by_signs(self, vector: Vectors, among: Mask) -> Slots:
         differing = np.zeros(len(self.owners), np.uint16)

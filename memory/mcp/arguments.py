@@ -42,11 +42,11 @@ def _decoded(text: str, kind: type) -> Any:
 
 
 class Recall(Arguments, RecallRequest):
-    """Look something up in long-term memory. Call it before you state anything about this user, team or
-    project that the conversation has not told you: names, dates, hosts, ports, decisions, preferences.
-    Ask one plain question a call. You get only memories that answer it. If `abstained` is true, nothing
-    stored answers: say that you do not know, and do not guess. If `verdict` is `disputed`, report both
-    sides and pick neither."""
+    """Look in long-term memory. Call it before you state anything about this user, team or project that the
+    conversation has not told you, and before a task that their preferences or rules may bear on. Send one
+    question, the task itself, or a topic. A question gets only memories that answer it; a task or topic gets
+    background. Follow the reply's `instruction`: when nothing stored answers, say so and do not guess. If
+    `verdict` is `disputed`, report both sides and pick neither."""
 
 
 class Remember(Arguments):
@@ -96,8 +96,8 @@ class GiveFeedback(Arguments, Feedback):
 
 
 class Search(Arguments):
-    """Search long-term memory with a plain question. Only memories that answer it are listed; read them
-    with `fetch`. No results means that nothing stored answers: say so, and do not guess."""
+    """Search long-term memory with a question or a topic. Only memories that answer or bear on it are
+    listed; read them with `fetch`. No results means that nothing stored does: do not guess."""
 
     query: Query
 

@@ -34,8 +34,10 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
     return {
         "verdict": reply.verdict,
         "abstained": reply.abstained,
-        "instruction": instruction_for(reply.verdict),
+        "mode": reply.mode,
+        "instruction": instruction_for(reply.verdict, reply.query_kind, more=reply.more),
         "bundle": [_served(memory) for memory in reply.bundle],
+        "more": reply.more,
         "recall_id": reply.recall_id,
     } | _present(
         abstention_reason=reply.abstention_reason, related=related, conflicts=_sides(reply.conflicts)
@@ -79,8 +81,10 @@ def search(caller: Caller, asked: arguments.Search) -> Reply:
         {"id": one.memory_id, "title": one.content[:TITLE_LENGTH], "url": caller.url_of(one.memory_id)}
         for one in reply.bundle
     ]
-    instruction = instruction_for(reply.verdict) if reply.abstained else None
-    return {"results": results} | _present(instruction=instruction, conflicts=_sides(reply.conflicts))
+    instruction = instruction_for(reply.verdict, reply.query_kind) if reply.abstained else None
+    return {"results": results} | _present(
+        instruction=instruction, more=reply.more, conflicts=_sides(reply.conflicts)
+    )
 
 
 def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:

@@ -1,13 +1,14 @@
 """How relevant a memory is to a query. `scorer.py` has the interface, which both profiles implement."""
 
 from memory.relevance.lexical import LEXICAL_VERSION, alignment, lexical_scorer
+from memory.relevance.modes import Mode, ModeChoice
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, LackKind, Scorer
-from memory.relevance.semantic.gate import GATE_FILE, Curve, FittedGate, FittedModel
+from memory.relevance.semantic.gate import GATE_FILE, Curve, FittedGate, FittedModel, Formula, Purpose
 from memory.relevance.semantic.models import Models, load_models, loader, measure_reference
 from memory.relevance.semantic.scorer import SemanticScorer, semantic_scorer
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal, measure_signals
-from memory.relevance.thresholds import Thresholds
+from memory.relevance.thresholds import RELEVANCE_THRESHOLDS, Thresholds, band_in
 
 __all__ = [
     "CROWD",
@@ -15,22 +16,28 @@ __all__ = [
     "GATE_FILE",
     "LEXICAL_VERSION",
     "MAX_CANDIDATES",
+    "RELEVANCE_THRESHOLDS",
     "SIGNALS",
     "Assessment",
     "Check",
     "Curve",
     "FittedGate",
     "FittedModel",
+    "Formula",
     "Judged",
     "Lack",
     "LackKind",
+    "Mode",
+    "ModeChoice",
     "Models",
+    "Purpose",
     "Question",
     "Scorer",
     "SemanticScorer",
     "Signal",
     "Thresholds",
     "alignment",
+    "band_in",
     "lexical_scorer",
     "load_models",
     "loader",

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from memory.index import Entry, VisibleMemories
+from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, Term, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
-from memory.relevance.thresholds import Thresholds
+from memory.relevance.thresholds import Thresholds, band_in
 from memory.score import Score
 
 # Logged with each recall. Raise it when a change here, or to the terms, can alter what passes.
@@ -17,6 +18,7 @@ LEXICAL_VERSION = "lexical-1"
 MEMORIES_FOR_A_VOCABULARY = 30
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
 MIN_CANDIDATES = 10
+THRESHOLD_NAME = "min_top_query_alignment"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class LexicalScorer:
 
     @property
     def band(self) -> float:
-        return self.thresholds.relevance_band
+        return band_in(self.question.choice.mode, self.thresholds.relevance_band)
 
     def candidates(self, standings: Standings) -> list[int]:
         index, thresholds, weights = self.visible.index, self.thresholds, self.question.weights
@@ -38,7 +40,7 @@ class LexicalScorer:
         shares = covered[slots] / sum(weights.values())
         trust = index.columns["provenance"][slots]
         passing = (shares >= thresholds.min_top_query_alignment) & (
-            shares * trust >= thresholds.min_top_score
+            shares * trust >= thresholds.least_strength(THRESHOLD_NAME, shares)
         )
         count = np.clip(passing.sum(), MIN_CANDIDATES, MAX_CANDIDATES)
         most_relevant = slots[np.lexsort((-trust, -shares, ~passing))[:count]]
@@ -65,22 +67,28 @@ class LexicalScorer:
         relevance = _relevance(question, matched)
         checks = [
             Check.at_least("shared_terms", len(matched), 1),
-            Check.at_least("min_top_query_alignment", relevance.value, thresholds.min_top_query_alignment),
+            Check.at_least(THRESHOLD_NAME, relevance.value, thresholds.min_top_query_alignment),
         ]
-        # One shared word in a question that is otherwise unknown to the ledger is likely chance.
-        if len({term.word for term in matched}) == 1 and question.memories >= MEMORIES_FOR_A_VOCABULARY:
+        # One shared word in a question that is otherwise unknown to the ledger is likely chance. A task
+        # is another matter, since most of its words are about what is to be done.
+        if (
+            question.choice.kind.seeks_an_answer
+            and len({term.word for term in matched}) == 1
+            and question.memories >= MEMORIES_FOR_A_VOCABULARY
+        ):
             checks.append(Check.at_least("min_known_share", question.known_share, thresholds.min_known_share))
         return Assessment(
             relevance,
             tuple(checks),
+            THRESHOLD_NAME,
             unmentioned(question, entry),
             near=bool(matched),
             fell_back=self.is_fallback and bool(question.terms),
         )
 
 
-def lexical_scorer(query: str, visible: VisibleMemories, thresholds: Thresholds) -> LexicalScorer:
-    return LexicalScorer(read_question(query, visible), visible, thresholds)
+def lexical_scorer(query: str, mode: Mode, visible: VisibleMemories, thresholds: Thresholds) -> LexicalScorer:
+    return LexicalScorer(read_question(query, visible, choose_mode(mode, {})), visible, thresholds)
 
 
 def alignment(question: Question, entry: Entry) -> float:

@@ -1,12 +1,13 @@
 """A query as weighted terms."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from memory.index import VisibleMemories
+from memory.relevance.modes import ModeChoice
 from memory.text import read_words
 
 
@@ -26,6 +27,7 @@ class Question:
     function_words: tuple[str, ...]
     # How many memories the weights were taken over.
     memories: int
+    choice: ModeChoice = field(default_factory=ModeChoice)
 
     @cached_property
     def weights(self) -> dict[str, float]:
@@ -44,7 +46,7 @@ def term_weight(holders: int, memories: int) -> float:
     return math.log(1 + (memories - holders + 0.5) / (holders + 0.5))
 
 
-def read_question(text: str, visible: VisibleMemories) -> Question:
+def read_question(text: str, visible: VisibleMemories, choice: ModeChoice | None = None) -> Question:
     words = list(read_words(text, visible.index.language))
     memories = int(np.count_nonzero(visible.mask))
     terms: dict[str, Term] = {}
@@ -54,4 +56,4 @@ def read_question(text: str, visible: VisibleMemories) -> Question:
                 holders = visible.holders(stem)
                 terms[stem] = Term(stem, word.text, term_weight(holders, memories), unseen=not holders)
     function_words = dict.fromkeys(word.text.lower() for word in words if not word.terms)
-    return Question(text, tuple(terms.values()), tuple(function_words), memories)
+    return Question(text, tuple(terms.values()), tuple(function_words), memories, choice or ModeChoice())

@@ -26,10 +26,12 @@ class Check:
 
     @classmethod
     def at_least(cls, key: str, value: float, threshold: float) -> "Check":
-        return cls(key, float(value), float(threshold), passed=value >= threshold - TOLERANCE)
+        return cls(key, float(value), float(threshold), passed=bool(value >= threshold - TOLERANCE))
 
 
-LackKind = Literal["words", "noun", "contrast", "who", "when", "where", "why", "figure", "answer"]
+LackKind = Literal[
+    "words", "noun", "contrast", "who", "when", "where", "why", "figure", "answer", "bearing", "novelty"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +49,14 @@ class Assessment:
 
     relevance: Score
     checks: tuple[Check, ...]
+    # The setting that the relevance was held to.
+    threshold_name: str
     lack: Lack | None
     # Whether it is close enough to be listed when nothing answers.
     near: bool
+    # The words that answer, and the words to keep if the memory must be cut. Background has only the second.
     span: tuple[int, int] | None = None
+    focus: tuple[int, int] | None = None
     # True when the semantic profile scored it by its terms, because the text is not English.
     fell_back: bool = False
 

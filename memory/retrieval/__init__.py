@@ -3,16 +3,24 @@
 `__all__` is the public surface. The other names are for the project's own packages, and may change.
 """
 
+from memory.relevance import Mode
 from memory.retrieval.activation import DECAY_PER_HOUR, HOUR, components, reinforcement
-from memory.retrieval.engine import engine_for, ready_index
+from memory.retrieval.engine import Engine, engine_for, ready_index
 from memory.retrieval.explaining import explain, score_now
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output.advice import what_would_change
 from memory.retrieval.output.explanation import Explanation
-from memory.retrieval.output.labels import check_label, operation_label, outcome_label, signal_label
+from memory.retrieval.output.labels import (
+    check_label,
+    kind_label,
+    operation_label,
+    outcome_label,
+    signal_label,
+)
 from memory.retrieval.output.log import ERASED, no_such_recall, read_log, require_question
 from memory.retrieval.output.prompt import instruction_for, quoted_json
 from memory.retrieval.output.reply import Conflict, Recall, ServedMemory, write_reply
+from memory.retrieval.output.wording import mode_reason
 from memory.retrieval.pipeline import recall, trace_recall
 from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of

@@ -12,6 +12,7 @@ from memory.metrics import stage
 from memory.models import Ledger
 from memory.relevance import (
     LEXICAL_VERSION,
+    Mode,
     Models,
     Scorer,
     Thresholds,
@@ -27,7 +28,7 @@ class Engine:
     profile: Profile
     # It is logged with each recall, and changes when other memories could pass.
     version: str
-    scorer_for: Callable[[str, VisibleMemories, Thresholds], Scorer]
+    scorer_for: Callable[[str, Mode, VisibleMemories, Thresholds], Scorer]
     review_conflicts: Review
     # None if the profile needs no vectors.
     embedder: Embedder | None

@@ -23,7 +23,7 @@ def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | N
     trace = read_log(ledger, recall_id)
     logged = trace.finding_of(memory_id)
     finding = logged or score_now(ledger, trace, memory_id, now or timezone.now())
-    return explanation_of(finding, as_of=trace.clock.isoformat() if logged else "now")
+    return explanation_of(finding, trace.question.choice, as_of=trace.clock.isoformat() if logged else "now")
 
 
 def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Finding:
@@ -32,7 +32,10 @@ def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Fi
     settings = trace.settings
     memory = ledger.memories.visible_to(trace.request.user_id).named(memory_id).record()
     index, engine = ready_index(ledger, settings, settings.profile)
-    context = open_context(index, engine, trace.request, settings, now)
+    # In the mode that was used then, which an earlier release or other models may have chosen differently.
+    context = open_context(
+        index, engine, trace.request.model_copy(update={"mode": trace.mode}), settings, now
+    )
     if entry := context.visible.entry(memory_id):
         finding = score_non_candidate(context, entry)
         return (

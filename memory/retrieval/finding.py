@@ -49,6 +49,8 @@ class Finding:
     # Where in the content the answer is, if the reader was asked and the memory passed.
     span: tuple[int, int] | None
     stale: bool
+    # The part to keep if the memory must be cut. Background has one too, though it has no answer.
+    focus: tuple[int, int] | None = None
     via: Via = "match"
     rivals: tuple[str, ...] = ()
     path: tuple[Step, ...] = ()

@@ -31,7 +31,7 @@ def recall(
     asked_by: str = "python",
     now: datetime | None = None,
 ) -> Recall:
-    """Return the memories that answer the request, or abstain, and log why."""
+    """Return the memories that answer the request or bear on it, or abstain, and log why."""
     started = perf_counter()
     request = RecallRequest.parse({"query": request}) if isinstance(request, str) else request
     trace = trace_recall(ledger, request, settings_of(ledger), asked_by=asked_by, now=now)
@@ -51,7 +51,7 @@ def trace_recall(
 ) -> Trace:
     """The recall itself. Called directly to try other settings, which leaves no log."""
     index, engine = ready_index(ledger, settings, request.profile)
-    settings = settings.model_copy(update={"profile": engine.profile})
+    settings = settings.with_threshold(request.threshold).model_copy(update={"profile": engine.profile})
     context = open_context(index, engine, request, settings, now or timezone.now())
     held = load_working_set(ledger, request.session_key, request.user_id, context.now)
 

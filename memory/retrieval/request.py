@@ -7,10 +7,10 @@ from pydantic import Field, StringConstraints
 
 from memory.index import Index, Mask
 from memory.records import MemoryType, Status
-from memory.relevance import MAX_CANDIDATES
+from memory.relevance import MAX_CANDIDATES, Mode
 from memory.retrieval.settings import Profile
 from memory.text import squash
-from memory.validation import Input, Integer, Moment, ShortText
+from memory.validation import Input, Integer, Moment, Number, ShortText
 
 MAX_QUERY_LENGTH = 2000
 MAX_MEMORIES = MAX_CANDIDATES
@@ -41,6 +41,13 @@ _CREATED_BEFORE = Filter(lambda index, moment: index.columns["created"] < moment
 
 class RecallRequest(Input):
     query: Query
+    mode: Mode = Field(
+        default=Mode.AUTO,
+        description="`answer` serves only what answers; `context` also what bears on a task or topic.",
+    )
+    threshold: Number | None = Field(
+        default=None, ge=0, le=1, description="This call's strictness. The ledger's own unless given."
+    )
     max_memories: Integer = Field(default=8, ge=1, le=MAX_MEMORIES)
     token_budget: Integer | None = Field(default=None, ge=1, description="A token is four characters.")
     profile: Profile | None = Field(default=None, description="The ledger's own profile unless given.")

@@ -46,7 +46,7 @@ class RecallSettings(Thresholds):
 
     @property
     def threshold_name(self) -> str:
-        """The one setting that makes this profile stricter or looser."""
+        """The one setting that makes this profile stricter or looser on direct questions."""
         return "min_answer_probability" if self.profile == Profile.SEMANTIC else "min_top_query_alignment"
 
 

@@ -3,8 +3,8 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
-from memory.relevance import Question
-from memory.retrieval.finding import Finding
+from memory.relevance import MAX_CANDIDATES, Mode, Question, band_in
+from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
 
@@ -37,6 +37,21 @@ class Trace:
     @property
     def served(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.served]
+
+    @property
+    def mode(self) -> Mode:
+        return self.question.choice.mode
+
+    @property
+    def band(self) -> float:
+        return band_in(self.mode, self.settings.band)
+
+    @property
+    def more(self) -> bool:
+        """Whether more memories passed than were served, or may pass beyond those that a recall scores."""
+        matches = [finding for finding in self.findings if finding.via == "match"]
+        left_out = any(finding.outcome in (Outcome.NO_ROOM, Outcome.OUTSCORED) for finding in matches)
+        return bool(self.served) and (left_out or sum(one.passed for one in matches) >= MAX_CANDIDATES)
 
     def finding_of(self, memory_id: str) -> Finding | None:
         return next((finding for finding in self.findings if finding.memory.id == memory_id), None)

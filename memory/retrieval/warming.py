@@ -1,4 +1,4 @@
-"""Keeps a long-lived process ready: it loads models and indexes early, and follows others' writes."""
+"""Keeps a long-lived process ready: it loads models and indexes early, embeds, and follows others' writes."""
 
 import logging
 import threading
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from django.db import DatabaseError, close_old_connections
 
-from memory.index import catch_up_indexes
+from memory.index import catch_up_indexes, embed_backlogs, embeds_in_background
 from memory.models import Ledger
 from memory.relevance import loader
 from memory.retrieval.engine import ready_index
@@ -23,6 +23,7 @@ warming_up = threading.Event()
 
 def keep_warm(ledgers: Iterable[Ledger]) -> None:
     warming_up.set()
+    embeds_in_background.set()
     loader.start_in_background()
     threading.Thread(target=_follow, args=[list(ledgers)], name="keep-warm", daemon=True).start()
 
@@ -34,7 +35,10 @@ def _follow(cold: list[Ledger]) -> None:
             while cold:
                 ledger = cold.pop()
                 ready_index(ledger, settings_of(ledger))
+            warming_up.clear()
             catch_up_indexes()
+            while embed_backlogs():
+                catch_up_indexes()
         except DatabaseError as error:
             logger.warning("The indexes could not catch up: %s", error)
         finally:

@@ -11,6 +11,8 @@ from memory.retrieval import (
     Trace,
     check_label,
     components,
+    kind_label,
+    mode_reason,
     operation_label,
     outcome_label,
     signal_label,
@@ -18,7 +20,7 @@ from memory.retrieval import (
 from memory.text import read_words
 
 register = template.Library()
-for label in (outcome_label, check_label, operation_label):
+for label in (outcome_label, check_label, operation_label, kind_label, mode_reason):
     register.filter(label)
 
 TERMS_CHARTED = 12

@@ -2,7 +2,14 @@
 
 from memory.text.foreign import is_foreign
 from memory.text.languages import LANGUAGES
-from memory.text.passages import LEFT_WHOLE, Span, extract_request, windows
+from memory.text.passages import (
+    LEFT_WHOLE,
+    SEARCHED_WHOLE,
+    Span,
+    extract_request,
+    searched_spans,
+    window_around,
+)
 from memory.text.specifics import unsupported_specifics
 from memory.text.spelling import correct_spelling
 from memory.text.terms import Word, characters_of_unspaced, read_words, squash, terms_of
@@ -10,6 +17,7 @@ from memory.text.terms import Word, characters_of_unspaced, read_words, squash, 
 __all__ = [
     "LANGUAGES",
     "LEFT_WHOLE",
+    "SEARCHED_WHOLE",
     "Span",
     "Word",
     "characters_of_unspaced",
@@ -17,8 +25,9 @@ __all__ = [
     "extract_request",
     "is_foreign",
     "read_words",
+    "searched_spans",
     "squash",
     "terms_of",
     "unsupported_specifics",
-    "windows",
+    "window_around",
 ]

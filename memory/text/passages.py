@@ -1,12 +1,14 @@
 """Cuts long texts to the size that the models handle well."""
 
-from collections.abc import Iterator
-
 import regex
 
 WINDOW = 400
-# A text up to this long is left whole: its last sentence may need its first.
+# A text up to this long is read whole: its last sentence may need its first.
 LEFT_WHOLE = 700
+# A text up to this long has one topic, and gets one vector.
+SEARCHED_WHOLE = 140
+# A shorter sentence, such as "Thanks!", is joined to its neighbour.
+SHORTEST_PART = 35
 _RUN = rf"\S.{{0,{WINDOW - 2}}}"
 _SENTENCE = regex.compile(rf"{_RUN}?(?:[.!?](?=\s)|[。！？]|(?=\n)|\Z)|{_RUN}(?=\s)|{_RUN}")
 
@@ -18,19 +20,32 @@ def sentences(text: str) -> list[Span]:
     return [match.span() for match in _SENTENCE.finditer(text)]
 
 
-def windows(text: str) -> list[Span]:
-    return [(0, len(text))] if len(text) <= LEFT_WHOLE else list(_packed(sentences(text)))
+def searched_spans(text: str) -> list[Span]:
+    """The parts of a text that each get a vector. In one vector, a chat turn's other topics hide its fact."""
+    whole, parts = (0, len(text)), list[Span]()
+    for start, end in sentences(text) if len(text) > SEARCHED_WHOLE else []:
+        if (
+            parts
+            and min(end - start, parts[-1][1] - parts[-1][0]) < SHORTEST_PART
+            and end - parts[-1][0] <= WINDOW
+        ):
+            start = parts.pop()[0]
+        parts.append((start, end))
+    if len(parts) < 2:
+        return [whole]
+    return [whole, *parts] if len(text) <= LEFT_WHOLE else parts
 
 
-def _packed(spans: list[Span]) -> Iterator[Span]:
-    """Neighbouring windows share a sentence where it fits, so that no two adjacent sentences are parted."""
-    start = previous = spans[0]
-    for span in spans[1:]:
-        if span[1] - start[0] > WINDOW:
-            yield start[0], previous[1]
-            start = previous if span[1] - previous[0] <= WINDOW else span
-        previous = span
-    yield start[0], previous[1]
+def window_around(text: str, span: Span) -> Span:
+    """What the reader is given for a part that was found: alone, a sentence often lacks whom it is about."""
+    if len(text) <= LEFT_WHOLE:
+        return 0, len(text)
+    start, end = span
+    neighbours = sorted(sentences(text), key=lambda one: max(span[0] - one[1], one[0] - span[1]))
+    for first, last in neighbours:
+        if max(end, last) - min(start, first) <= WINDOW:
+            start, end = min(start, first), max(end, last)
+    return start, end
 
 
 def extract_request(query: str) -> str:

@@ -47,16 +47,16 @@ def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespon
 @ledger_page(Role.REVIEWER)
 def what_if(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     logged, saved = read_log(ledger, recall_id), settings_of(ledger)
+    # The call's own threshold would override the sliders.
+    asked = logged.request.model_copy(update={"profile": None, "threshold": None})
     # Both sides run now, so that only the settings differ between them.
-    current = trace_recall(ledger, logged.request.model_copy(update={"profile": None}), saved)
+    current = trace_recall(ledger, asked, saved)
     form = WhatIfForm(current.settings.model_dump(mode="json") | request.GET.dict())
     tried: Trace | None = None
     if form.is_valid():
         settings = RecallSettings.parse(dict(saved) | form.cleaned_data)
         try:
-            tried = trace_recall(
-                ledger, logged.request.model_copy(update={"profile": settings.profile}), settings
-            )
+            tried = trace_recall(ledger, asked.model_copy(update={"profile": settings.profile}), settings)
         except UnavailableError:
             form.add_error("profile", "The semantic models are not loaded.")
     served = [{finding.memory.id for finding in side.served} for side in (current, tried or current)]

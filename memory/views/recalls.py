@@ -8,18 +8,19 @@ from memory.curation import label_of
 from memory.errors import LedgerError
 from memory.models import Ledger, Role
 from memory.relevance import loader
-from memory.retrieval import Profile, RecallRequest, Trace, read_log, recall, settings_of, write_reply
+from memory.retrieval import Mode, Profile, RecallRequest, Trace, read_log, recall, settings_of, write_reply
 from memory.views.pages import PageRequest, actor, ledger_page, show, wants_fragment
 
 
 @ledger_page(Role.REVIEWER)
 def ask(request: PageRequest, ledger: Ledger) -> HttpResponse:
     query, user_id = request.GET.get("q", ""), request.GET.get("user_id", "")
-    context: dict[str, Any] = {"query": query, "user_id": user_id}
+    mode = request.GET.get("mode") or Mode.AUTO
+    context: dict[str, Any] = {"query": query, "user_id": user_id, "mode": mode}
     if not query:
         return _show(request, context | {"suggestions": demo.suggestions(ledger)})
     try:
-        asked = RecallRequest.parse({"query": query, "user_id": user_id or None})
+        asked = RecallRequest.parse({"query": query, "user_id": user_id or None, "mode": mode})
         reply = recall(ledger, asked, asked_by=actor(request))
     except LedgerError as error:
         return _show(request, context | {"error": error}, status=error.status)
@@ -30,7 +31,8 @@ def ask(request: PageRequest, ledger: Ledger) -> HttpResponse:
 @ledger_page(Role.REVIEWER)
 def logged(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     trace = read_log(ledger, recall_id)
-    context = {"query": trace.request.query, "user_id": trace.request.user_id or "", "from_log": True}
+    asked = trace.request
+    context = {"query": asked.query, "user_id": asked.user_id or "", "mode": asked.mode, "from_log": True}
     return _show(request, context | _describe(ledger, trace))
 
 
@@ -44,7 +46,7 @@ def describe_trace(trace: Trace) -> dict[str, Any]:
     return {
         "trace": trace,
         "reply": write_reply(trace),
-        "options": trace.request.model_dump(mode="json", exclude={"query"}, exclude_defaults=True),
+        "options": trace.request.model_dump(mode="json", exclude={"query", "mode"}, exclude_defaults=True),
         "above_gate": list(enumerate(above, start=1)),
         "below_gate": list(enumerate(below, start=len(above) + 1)),
     }

@@ -11,6 +11,7 @@ _CHOICES = {"profile": choices(Profile), "language": choices(sorted(LANGUAGES))}
 _TRIED = (
     "profile",
     "min_answer_probability",
+    "min_context_relevance",
     "min_top_query_alignment",
     "min_top_score",
     "probability_band",

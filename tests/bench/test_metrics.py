@@ -47,10 +47,10 @@ def test_the_curve_and_the_calibration_replay_the_logged_relevances():
         return Answer(Case("id", category, Half.TUNING, None, frozenset(relevant)), [], None), list(scored)
 
     answers = [
-        case("nq", "a", Scored("a", 0.65, True), Scored("withheld", 0.95, False)),
-        case("near", "", Scored("a", 0.35, True)),
+        case("nq", "a", Scored("a", 0.65, 0.65, 0.15), Scored("withheld", 0.95, -1, 0.15)),
+        case("near", "", Scored("a", 0.35, 0.35, 0.15)),
     ]
-    curve = trade_off(answers, band=0.15)
+    curve = trade_off(answers)
     points = [(curve[t]["top_5"].value, curve[t]["near_miss_answered"].value) for t in (0.3, 0.5, 0.7)]
     assert points == [(1, 1), (1, 0), (0, 0)]
     bins = [(one.predicted, one.observed.value) for one in calibration(answers) if one.predicted]

@@ -16,9 +16,11 @@ from bench.speed.imports import measure_imports
 from bench.speed.recalls import measure_speed
 from bench.tuning import fitting
 from bench.tuning.curves import fit_curves
-from bench.tuning.examples import draw_epoch, prepare_ledger
+from bench.tuning.examples import draw_epoch, mine_distractors
+from bench.tuning.ledgers import split_by_user
+from memory.encoders import PlainEmbedder
 from memory.relevance.semantic.gate import FittedGate
-from memory.relevance.semantic.signals import SIGNALS, Signal
+from memory.relevance.semantic.signals import Signal
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("models")]
 
@@ -56,18 +58,20 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
 
 
 def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp_path):
-    core = load_suite("core")
+    suite = load_suite("history")
     # An untouched case has no request here, so reading one would fail.
-    cases = [case if case.half == "tuning" else replace(case, request=None) for case in core.cases[::9]]
-    monkeypatch.setattr(fitting, "FITTED_ON", ["core"])
+    cases = [case if case.half == "tuning" else replace(case, request=None) for case in suite.cases[::5]]
+    monkeypatch.setattr(fitting, "FITTED_ON", ["history"])
     monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
-    monkeypatch.setattr(fitting, "load_suite", lambda name: replace(core, cases=cases))
+    monkeypatch.setattr(fitting, "load_suite", lambda name: replace(suite, cases=cases))
     for name in ("first", "second"):
         call_command("fit_gate", "--output", tmp_path / name)
     assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
     gate = FittedGate.model_validate_json((tmp_path / "first").read_text())
-    assert gate.curves.keys() == {*SIGNALS, "crowd"}
-    assert gate.curves["reader"](5) > gate.curves["reader"](-5)
+    assert {purpose: tuple(formula.curves) for purpose, formula in gate.formulas.items()} == {
+        purpose: (*keys, "crowd") for purpose, keys in fitting.WEIGHED.items()
+    }
+    assert gate.formulas["answer"].curves["reader"](5) > gate.formulas["answer"].curves["reader"](-5)
 
 
 def test_curves_recover_a_known_model_and_keep_their_direction():
@@ -81,8 +85,8 @@ def test_curves_recover_a_known_model_and_keep_their_direction():
     assert curves["backwards"].adds == [0, 0, 0]
 
 
-def test_training_examples_keep_their_labels(models):
-    lesson = prepare_ledger(training_ledgers()[0], models.embedder)
+def test_training_examples_keep_their_labels():
+    lesson = mine_distractors(split_by_user(training_ledgers()[0])[0], PlainEmbedder())
     examples = draw_epoch([lesson], Random(0))
     assert examples == draw_epoch([lesson], Random(0))
     assert all(example.span in example.text for example in examples)
@@ -91,8 +95,8 @@ def test_training_examples_keep_their_labels(models):
         for case, _ in lesson.distractors
         for i in case.relevant_ids
     }
-    drawn = {(example.question, example.text): example.answers for example in examples}
-    assert {drawn[pair] for pair in answers if pair in drawn} == {True}
+    drawn = {(example.question, example.text): example.label.bears for example in examples}
+    assert {drawn[pair] for pair in answers if pair in drawn} == {1}
 
 
 @pytest.mark.sqlite_only

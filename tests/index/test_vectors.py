@@ -27,12 +27,12 @@ def embedded(models, monkeypatch):
     return texts
 
 
-def test_a_restart_embeds_only_the_question(ledger, embedded):
+def test_a_restart_embeds_no_memory_again(ledger, embedded):
     port = remember(ledger, "The relay listens on port 3479.")
     restart()
     embedded.clear()
     assert ask(ledger, "relay port").ids == [port.id]
-    assert embedded == ["relay port"]
+    assert embedded == []
 
 
 def test_vectors_of_another_model_are_made_again_not_mixed_in(ledger, models, monkeypatch):
@@ -69,7 +69,7 @@ def test_held_vectors_give_each_slots_best_window_after_any_changes():
     table, kept = InMemoryVectors(), {}
     for slot in range(60):
         kept[slot] = unit_vectors(noise, chance.randint(1, 6)).astype("<f2")
-        table = table.adding([kept[slot].tobytes()])
+        table = table.adding({slot: kept[slot].tobytes()}, covers=slot + 1)
         if chance.random() < 0.4:
             table = table.without([gone := chance.choice(list(kept))])
             del kept[gone]
@@ -83,10 +83,8 @@ def test_held_vectors_give_each_slots_best_window_after_any_changes():
 def test_the_signs_find_a_close_vector_among_thousands_and_only_among_those_allowed():
     noise = np.random.default_rng(0)
     stored = unit_vectors(noise, 10 * vectors.RESCORED)
-    table, even = (
-        InMemoryVectors().adding([row.astype("<f2").tobytes() for row in stored]),
-        np.arange(len(stored)) % 2 == 0,
-    )
+    rows = {slot: row.astype("<f2").tobytes() for slot, row in enumerate(stored)}
+    table, even = InMemoryVectors().adding(rows, covers=len(rows)), np.arange(len(rows)) % 2 == 0
     for slot in range(40):
         found = table.closest(0.4 * stored[slot] + 0.9 * unit_vectors(noise, 1)[0], even, 5)
         assert (next(iter(found)) == slot) == even[slot]

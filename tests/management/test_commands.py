@@ -29,6 +29,13 @@ def test_from_a_file_to_an_answer(run, tmp_path):
     assert json.loads(run("recall", "pizza", "--ledger", "ops", "--json"))["verdict"] == "nothing"
 
 
+def test_a_recall_takes_a_mode_and_a_threshold(run, ledger):
+    remember(ledger, "The relay listens on port 3479.")
+    asked = "recall", "relay owner", "--ledger", "team", "--mode", "context"
+    assert "may not answer it" in run(*asked)
+    assert "3479" not in json.loads(run(*asked, "--threshold", 0.9, "--json"))["context"]
+
+
 def test_the_token_is_the_last_line(run):
     run("create_ledger", "ops")
     secret = run("create_token", "--ledger", "ops", "--scope", "write", "--name", "bot").splitlines()[-1]

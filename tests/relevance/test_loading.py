@@ -22,8 +22,9 @@ def ledger(semantic_ledger):
 
 
 def test_the_shipped_gate_weighs_exactly_the_signals_that_are_measured():
-    assert {key: curve.at for key, curve in load_gate().curves.items()} == {
-        key: list(signal.knots) for key, signal in (SIGNALS | {CROWD: CROWD_SIGNAL}).items()
+    curves = [item for formula in load_gate().formulas.values() for item in formula.curves.items()]
+    assert {(key, tuple(curve.at)) for key, curve in curves} == {
+        (key, signal.knots) for key, signal in (SIGNALS | {CROWD: CROWD_SIGNAL}).items()
     }
 
 

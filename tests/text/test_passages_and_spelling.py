@@ -3,7 +3,7 @@ import random
 import pytest
 
 from memory.text.foreign import is_foreign
-from memory.text.passages import LEFT_WHOLE, WINDOW, extract_request, windows
+from memory.text.passages import LEFT_WHOLE, WINDOW, extract_request, searched_spans, window_around
 from memory.text.spelling import correct_spelling
 from memory.text.terms import terms_of
 
@@ -42,13 +42,16 @@ def test_names_and_jargon_are_not_another_language(models, text, foreign):
     assert is_foreign(text, models.embedder.dictionary) == foreign
 
 
-def test_windows_cover_any_text_and_stay_small():
+def test_searched_parts_cover_any_text_and_each_is_read_within_a_small_window():
     chance = random.Random(0)
     for _ in range(200):
         pieces = ["word ", "end. ", "\n", "句子。", "x" * chance.randint(1, 900), "?  "]
         text = "".join(chance.choices(pieces, [30, 4, 1, 1, 0.2, 1], k=chance.randint(1, 500))).strip() or "a"
-        spans = windows(text)
+        spans = searched_spans(text)
         covered = {place for start, end in spans for place in range(start, end)}
         assert all(place in covered for place, character in enumerate(text) if not character.isspace())
-        assert all(0 < end - start <= (LEFT_WHOLE if len(spans) == 1 else WINDOW) for start, end in spans)
+        for start, end in spans:
+            first, last = window_around(text, (start, end))
+            assert first <= start < end <= last
+            assert last - first <= (LEFT_WHOLE if len(text) <= LEFT_WHOLE else WINDOW)
         assert extract_request(text).strip()

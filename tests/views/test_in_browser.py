@@ -83,13 +83,13 @@ def test_a_reviewer_asks_probes_and_labels(visit):
     page = me.page
     me.follow("Recall")
     page.evaluate("window.sameDocument = true")
-    me.fill("Question", "Where does llm-gateway run, and on which port?")
+    me.fill("Question or task", "Where does llm-gateway run, and on which port?")
     page.keyboard.press("Enter")
     me.sees("8471")
     page.keyboard.press("r")
     me.sees("Labelled by the-reviewer: should return gateway-address")
 
-    me.fill("Question", "pizza dough")
+    me.fill("Question or task", "pizza dough")
     me.press("Recall")
     expect(page.locator(".verdict h2")).to_have_text("Nothing")
     assert page.evaluate("window.sameDocument")
@@ -204,7 +204,7 @@ def test_an_admin_sets_up_and_watches_a_benchmark(visit):
 def test_failures_are_shown(visit):
     me = visit("reviewer")
     me.follow("Recall")
-    me.fill("Question", "   ")
+    me.fill("Question or task", "   ")
     me.press("Recall")
     me.sees("query: ")
     me.page.context.set_offline(True)

@@ -11,7 +11,17 @@ HTMX = {"HX-Request": "true"}
 def test_the_demo_questions_show_every_verdict(reviewer, demo, models):
     configure_ledger(demo, profile="semantic")
     verdicts = [reviewer.get(URL, {"q": question}).context["trace"].verdict for question in QUESTIONS]
-    assert verdicts == ["answered", "answered", "disputed", "answered", "related", "nothing"]
+    assert verdicts == [*["answered"] * 4, "disputed", "answered", "related", "nothing"]
+
+
+def test_the_page_says_which_mode_was_chosen_and_takes_another(reviewer, demo, models):
+    configure_ledger(demo, profile="semantic")
+    asked = {"q": "Schedule the next release for Friday evening"}
+    chosen, forced = reviewer.get(URL, asked), reviewer.get(URL, asked | {"mode": "answer"})
+    assert "deploys-tuesday" in [one.memory.id for one in chosen.context["trace"].served]
+    assert "a task or a remark" in chosen.text
+    assert (chosen.context["trace"].mode, forced.context["trace"].mode) == ("context", "answer")
+    assert "a task or a remark" not in forced.text
 
 
 def test_a_shared_link_gets_the_whole_page_and_htmx_only_the_result(reviewer):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from bench.data import Half, Suite, load_suite, scratch_database, shipped_suites
+from bench.data import Half, Suite, buried, load_suite, scratch_database, shipped_suites
 from bench.quality import Summary, measure_conflict_detection, run_suite, summarise
 from bench.reports import (
     describe_ablations,
@@ -40,6 +40,9 @@ class Command(LedgerCommand):
             choices=["all", *(half.value for half in Half)],
             help="say why each case failed; when changing the scorer, ask for 'tuning' alone",
         )
+        parser.add_argument(
+            "--crowd", type=int, metavar="MEMORIES", help="bury each suite in filler that cannot answer it"
+        )
         parser.add_argument("--json", action="store_true")
         instead = parser.add_mutually_exclusive_group()
         instead.add_argument("--conflicts", action="store_true", help="measure conflict detection instead")
@@ -71,7 +74,7 @@ class Command(LedgerCommand):
                 figures = measure_conflict_detection(profile)
                 self._print({"profile": profile, "conflicts": figures}, describe_conflicts(profile, figures))
             elif options["ablation"]:
-                ablations = ablate(*observe_for_fitting())
+                ablations = ablate(observe_for_fitting()[1])
                 self._print({"ablation": ablations}, describe_ablations(ablations))
             elif options["pages"]:
                 times = measure_pages()
@@ -80,9 +83,9 @@ class Command(LedgerCommand):
                 imports = measure_imports()
                 self._print({"imports": imports}, describe_imports(imports))
             else:
-                self._run(
-                    suites, profile, [half for half in Half if options["show_failures"] in ("all", half)]
-                )
+                halves = [half for half in Half if options["show_failures"] in ("all", half)]
+                with buried(suites, options["crowd"]) as crowded:
+                    self._run(crowded, profile, halves)
 
     def _run(self, suites: list[Suite], profile: Profile | None, halves: list[Half]) -> None:
         runs = [run_suite(suite, profile) for suite in suites]

@@ -7,7 +7,7 @@ from memory.management import LedgerCommand
 
 
 class Command(LedgerCommand):
-    help = "Tune the models on the training ledgers, replacing the shipped adapters. Run fit_gate afterwards."
+    help = "Tune the models on the training ledgers, replacing the shipped weights. Run fit_gate afterwards."
     migrates = False
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -5,25 +5,28 @@ from django.core.management import CommandParser
 
 from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
-from memory.retrieval import Profile, Recall, RecallRequest, Trace, read_log, recall
+from memory.retrieval import Mode, Profile, Recall, RecallRequest, Trace, mode_reason, read_log, recall
 from memory.score import Score
 
 
 class Command(LedgerCommand):
-    help = "Ask a ledger a question."
+    help = "Ask a ledger a question, or for what bears on a task or topic."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("query")
         parser.add_argument("--ledger", required=True)
         parser.add_argument("--user-id", help="also see this person's memories")
         parser.add_argument("--profile", choices=[profile.value for profile in Profile])
+        parser.add_argument("--mode", choices=[mode.value for mode in Mode], help="default: auto")
+        parser.add_argument("--threshold", type=float, help="this call's strictness, from 0 to 1")
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--json", action="store_true", help="print the API's reply")
         output.add_argument("--explain", action="store_true", help="add each candidate's checks and score")
 
     def handle(self, **options: Any) -> None:
         ledger = get_ledger(options["ledger"])
-        request = RecallRequest.parse({name: options[name] for name in ("query", "user_id", "profile")})
+        asked = ("query", "user_id", "profile", "mode", "threshold")
+        request = RecallRequest.parse({name: options[name] for name in asked})
         reply = recall(ledger, request, asked_by="command line")
         if options["json"]:
             self.stdout.write(reply.model_dump_json(indent=2))
@@ -36,9 +39,13 @@ class Command(LedgerCommand):
 
 def _summary(reply: Recall) -> Iterator[str]:
     yield f"{reply.verdict}: {reply.abstention_reason}" if reply.abstained else reply.verdict
+    if reply.bundle and reply.mode == Mode.CONTEXT:
+        yield "  These bear on the query, and may not answer it."
     for memory in reply.bundle:
         marks = [memory.status, *["linked"] * (memory.via != "match"), *["stale"] * memory.stale]
         yield f"  [{memory.memory_id}] {memory.content} ({', '.join(marks)})"
+    if reply.more:
+        yield "  More memories passed than were served."
     for near in reply.related:
         yield f"  near: [{near.memory_id}] {near.content} (It {near.reason}.)"
     for conflict in reply.conflicts:
@@ -47,6 +54,8 @@ def _summary(reply: Recall) -> Iterator[str]:
 
 
 def _explanation(trace: Trace) -> Iterator[str]:
+    yield ""
+    yield mode_reason(trace.question.choice)
     for finding in trace.findings:
         yield ""
         yield f"[{finding.memory.id}] {finding.outcome}: {finding.reason}"

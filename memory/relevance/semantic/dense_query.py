@@ -43,10 +43,9 @@ def normalise_query(query: str, visible: VisibleMemories, models: Models) -> str
 
 
 def search_dense(
-    question: Question, visible: VisibleMemories, thresholds: Thresholds, models: Models
+    question: Question, vector: Vectors, visible: VisibleMemories, thresholds: Thresholds
 ) -> DenseQuery:
     index, weights = visible.index, question.weights
-    [vector] = models.embedder.embed([question.text])
     covered = index.coverage(weights)
     contenders = visible.servable & (index.columns["provenance"] >= thresholds.min_top_score)
     sharing = np.flatnonzero(contenders & (covered > 0))

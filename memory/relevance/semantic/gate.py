@@ -1,15 +1,27 @@
-"""The gate as `fit_gate` wrote it: one curve a signal, summed and passed through a logistic."""
+"""The gate as `fit_gate` wrote it: for each purpose, one curve a signal, summed and passed to a logistic."""
 
 import hashlib
+from collections.abc import Mapping
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 
+from memory.encoders import QueryKind
 from memory.score import Score
 
 GATE_FILE = Path(__file__).with_name("gate.json")
+
+
+class Purpose(StrEnum):
+    """What a memory would be served as. Each has its own formula, since other signals decide each."""
+
+    ANSWER = "answer"
+    # One of the several memories that an answer must be worked out from.
+    PART = "part"
+    BACKGROUND = "background"
 
 
 class Curve(BaseModel):
@@ -39,28 +51,36 @@ class FittedModel(BaseModel):
     sha256: dict[str, str]
 
 
-class FittedGate(BaseModel):
-    embedder: FittedModel
-    reader: FittedModel
-    reference: Reference
-    fitted_on: list[str]
+class Formula(BaseModel):
     intercept: float
     curves: dict[str, Curve]
 
-    @cached_property
-    def version(self) -> str:
-        return f"semantic-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}"
-
-    def log_odds(self, signals: dict[str, float]) -> float:
+    def log_odds(self, signals: Mapping[str, float]) -> float:
         return self.intercept + sum(curve(signals[key]) for key, curve in self.curves.items())
 
-    def probability(self, signals: dict[str, float]) -> Score:
+    def probability(self, signals: Mapping[str, float], label: str) -> Score:
         shares = [
             Score.leaf(f"signal:{key}", f"{curve.label}: {signals[key]:.2f}", curve(signals[key]))
             for key, curve in self.curves.items()
         ]
         start = Score.leaf("intercept", "Starting log-odds", self.intercept)
-        return Score.of("logistic", "relevance", "Relevance: probability that it answers", start, *shares)
+        return Score.of("logistic", "relevance", label, start, *shares)
+
+
+class FittedGate(BaseModel):
+    embedder: FittedModel
+    reader: FittedModel
+    reference: Reference
+    fitted_on: list[str]
+    formulas: dict[Purpose, Formula]
+
+    @cached_property
+    def version(self) -> str:
+        return f"semantic-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}"
+
+
+def purpose_of(kind: QueryKind) -> Purpose:
+    return {QueryKind.QUESTION: Purpose.ANSWER, QueryKind.SEVERAL: Purpose.PART}.get(kind, Purpose.BACKGROUND)
 
 
 def load_gate() -> FittedGate:

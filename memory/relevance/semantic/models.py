@@ -28,7 +28,7 @@ class Models(Encoders):
 
 def measure_reference(embedder: Embedder, reader: Reader, question: str, text: str) -> Reference:
     asked, stored = embedder.embed([question, text])
-    margin = reader.read(question, "", text).margin
+    margin = reader.read(question, "", text).answers
     return Reference(
         question=question, text=text, cosine=round(float(asked @ stored), 3), margin=round(margin, 2)
     )

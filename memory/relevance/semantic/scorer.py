@@ -1,35 +1,32 @@
-"""Semantic relevance: the fitted probability that a memory answers.
+"""Semantic relevance: the fitted probability that a memory answers the query, or bears on it."""
 
-The reader costs more than all else in a recall together, so this also chooses which memories it reads.
-"""
-
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from memory.encoders import QueryKind
 from memory.index import Entry, VisibleMemories
-from memory.relevance.lexical import LexicalScorer
+from memory.relevance.lexical import LexicalScorer, lexical_scorer
+from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Scorer, Standings
 from memory.relevance.semantic.dense_query import DenseQuery, normalise_query, search_dense
+from memory.relevance.semantic.gate import Purpose, purpose_of
 from memory.relevance.semantic.lacking import find_contrast, find_lack
 from memory.relevance.semantic.models import Models
-from memory.relevance.semantic.signals import measure_signals, signals_given
-from memory.relevance.thresholds import Thresholds
+from memory.relevance.semantic.overview import OverviewScorer
+from memory.relevance.semantic.reading_order import next_to_read
+from memory.relevance.semantic.signals import measure_signals
+from memory.relevance.thresholds import Thresholds, band_in
 from memory.text import Span
 
 # Of memories that fail, those at least this close in meaning are listed as related.
 NEAR_COSINE = 0.35
-# Two readings in parallel take little longer than one. It is fixed, so that no verdict depends on cores.
-READ_TOGETHER = 2
-# How far behind the likeliest a memory may be, and how sure the reader would be, at best: for the first
-# readings, for more after failures, and for more after an answer. On the tuning halves, these lose under
-# one answer in a hundred.
-AT_FIRST, SEARCHING, LISTING = (0.2, 4), (0.1, 3), (0.2, 3)
-MAX_FAILED_READINGS = 8
-# Even a caller who wants one memory should get the most active of several, not merely the closest.
-ANSWERS_RANKED = 8
+_LABELS = {
+    Purpose.ANSWER: "Relevance: probability that it answers",
+    Purpose.PART: "Relevance: probability that the answer needs it",
+    Purpose.BACKGROUND: "Relevance: probability that it bears on the query",
+}
 
 
 @dataclass(frozen=True)
@@ -42,19 +39,17 @@ class SemanticScorer:
 
     @property
     def band(self) -> float:
-        return self.thresholds.probability_band
+        return band_in(self.question.choice.mode, self.thresholds.probability_band)
+
+    @property
+    def purpose(self) -> Purpose:
+        return purpose_of(self.question.choice.kind)
 
     def candidates(self, standings: Standings) -> list[int]:
         return list(islice(self.dense.fused_scores, MAX_CANDIDATES if self.question.terms else 0))
 
     def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
-        limits = _limits(judged, wanted)
-        if limits is None:
-            return []
-        # The first are read whatever their chances, so that an abstention can say what came closest.
-        batch = [] if judged else waiting[: MAX_FAILED_READINGS if self.thresholds.thorough else 1]
-        hopeful = (slot for slot in waiting[len(batch) :] if self._stands_a_chance(slot, judged, *limits))
-        return batch + list(islice(hopeful, max(READ_TOGETHER - len(batch), 0)))
+        return next_to_read(self.dense, self.purpose, waiting, judged, wanted, self.thresholds.thorough)
 
     def assess(self, entries: Sequence[Entry]) -> list[Assessment]:
         readable = [
@@ -71,42 +66,28 @@ class SemanticScorer:
         return find_contrast(self.question, entry, self.models.embedder)
 
     def _weigh(self, entry: Entry, signals: dict[str, float], span: Span) -> Assessment:
-        relevance = self.models.gate.probability(signals)
-        check = Check.at_least(
-            "min_answer_probability", relevance.value, self.thresholds.min_answer_probability
-        )
+        relevance = self.models.gate.formulas[self.purpose].probability(signals, _LABELS[self.purpose])
+        name = "min_context_relevance" if self.purpose == Purpose.BACKGROUND else "min_answer_probability"
+        check = Check.at_least(name, relevance.value, getattr(self.thresholds, name))
         if check.passed:
-            return Assessment(relevance, (check,), lack=None, near=True, span=span)
-        return Assessment(
-            relevance, (check,), find_lack(self.question, entry), near=signals["cosine"] >= NEAR_COSINE
+            answering = span if self.purpose == Purpose.ANSWER else None
+            return Assessment(relevance, (check,), name, lack=None, near=True, span=answering, focus=span)
+        lack = (
+            find_lack(self.question, entry) if self.question.choice.kind.seeks_an_answer else Lack("bearing")
         )
-
-    def _stands_a_chance(self, slot: int, judged: Sequence[Judged], reach: float, margin: float) -> bool:
-        """Whether it is near enough, and its other signals would let it be served with that margin."""
-        dense = self.dense
-        if next(iter(dense.fused_scores.values())) - dense.fused_scores[slot] > reach:
-            return False
-        signals = signals_given(self.question, dense, margin, dense.cosines[slot], dense.alignments[slot])
-        at_best = 1 / (1 + math.exp(-self.models.gate.log_odds(signals)))
-        best = max((one.relevance for one in judged if one.passed), default=0)
-        return at_best >= max(self.thresholds.min_answer_probability, best - self.band)
+        return Assessment(relevance, (check,), name, lack, near=signals["cosine"] >= NEAR_COSINE)
 
 
-def semantic_scorer(models: Models, query: str, visible: VisibleMemories, thresholds: Thresholds) -> Scorer:
+def semantic_scorer(
+    models: Models, query: str, mode: Mode, visible: VisibleMemories, thresholds: Thresholds
+) -> Scorer:
     """The models know only English, so terms decide for a ledger or a query in another language."""
     if visible.index.language != "english" or not models.can_read(query):
-        return LexicalScorer(read_question(query, visible), visible, thresholds, is_fallback=True)
-    question = read_question(normalise_query(query, visible, models), visible)
-    return SemanticScorer(
-        question, visible, thresholds, models, search_dense(question, visible, thresholds, models)
-    )
-
-
-def _limits(judged: Sequence[Judged], wanted: int) -> tuple[float, float] | None:
-    """None when no more should be read."""
-    passed = sum(one.passed for one in judged)
-    if not judged:
-        return AT_FIRST
-    if not passed:
-        return SEARCHING if len(judged) < MAX_FAILED_READINGS else None
-    return LISTING if judged[-1].passed and passed < max(wanted, ANSWERS_RANKED) else None
+        return replace(lexical_scorer(query, mode, visible, thresholds), is_fallback=True)
+    text = normalise_query(query, visible, models)
+    vector, kinds = models.embedder.embed_query(text)
+    question = read_question(text, visible, choose_mode(mode, kinds))
+    if question.choice.kind == QueryKind.OVERVIEW:
+        return OverviewScorer(question, visible, thresholds, models.embedder, vector)
+    dense = search_dense(question, vector, visible, thresholds)
+    return SemanticScorer(question, visible, thresholds, models, dense)

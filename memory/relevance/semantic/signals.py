@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from memory.relevance.lexical import alignment
 from memory.relevance.question import Question
 from memory.relevance.semantic.dense_query import CLOSEST_KEPT, DenseQuery
 from memory.relevance.semantic.models import Models
-from memory.text import Span, terms_of, windows
+from memory.text import LEFT_WHOLE, Span, searched_spans, terms_of, window_around
 
 WINDOWS_READ = 2
 # Among a handful of memories the fourth closest is far off whatever is asked, so this stands in.
@@ -32,11 +32,13 @@ class Signal:
 
 
 SIGNALS = {
-    "reader": Signal("The reader's margin", 1, (-8, -4, -2, 0, 2, 4, 7)),
-    "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3)),
-    "lag": Signal("Behind the closest memory by", -1, (0, 0.05, 0.15, 0.4)),
+    "reader": Signal("The reader's margin", 1, (-6, -4, -2, 0, 2, 5)),
+    "bears": Signal("The reader's margin that it bears on the query", 1, (-6, -4, -2, 0, 2, 5)),
+    "published": Signal("The reader's search score", 1, (-12, -8, -4, 0, 4, 10)),
+    "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3, 0.45, 0.7)),
     "lead": Signal("Ahead of the fourth closest by", 1, (-0.1, 0, 0.15, 0.4)),
     "elsewhere": Signal("Terms that only others have", -1, (0, 0.2, 0.5, 1)),
+    "unknown": Signal("Terms that no memory has", -1, (0, 0.2, 0.5, 1)),
 }
 # Fitted after the others and apart from them, so that it changes nothing in a small ledger.
 CROWD = "crowd"
@@ -47,28 +49,31 @@ def measure_signals(
     question: Question, dense: DenseQuery, index: Index, models: Models, entries: Sequence[Entry]
 ) -> list[tuple[dict[str, float], Span]]:
     """For each, the signals and the span of its content that comes closest to answering."""
-    cosines = [_window_cosines(dense, index, models, entry) for entry in entries]
+    cosines = [_part_cosines(dense, index, models, entry) for entry in entries]
     pairs = list(zip(entries, cosines, strict=True))
-    readings = parallel_map(lambda pair: _read_best_windows(question, models, *pair), pairs)
+    readings = parallel_map(lambda pair: _read(question, models, *pair), pairs)
     measured = []
-    for (entry, by_window), reading in zip(pairs, readings, strict=True):
+    for (entry, by_part), reading in zip(pairs, readings, strict=True):
         known = dense.alignments.get(index.slots.get(entry.memory.id, -1))
         covered = alignment(question, entry) if known is None else known
-        signals = signals_given(question, dense, reading.margin, float(by_window.max()), covered)
-        measured.append((signals, reading.span))
+        measured.append(
+            (signals_given(question, dense, reading, float(by_part.max()), covered), reading.span)
+        )
     return measured
 
 
 def signals_given(
-    question: Question, dense: DenseQuery, margin: float, cosine: float, covered: float
+    question: Question, dense: DenseQuery, reading: Reading, cosine: float, covered: float
 ) -> dict[str, float]:
     return {
-        "reader": margin,
+        "reader": reading.answers,
+        "bears": reading.bears,
+        "published": reading.published,
         "cosine": cosine,
-        "lag": max([cosine, *dense.closest]) - cosine,
         "lead": cosine - dense.closest[3] if len(dense.closest) == CLOSEST_KEPT else NEUTRAL_LEAD,
         # The mark of a question about someone or something else that the ledger also knows.
         "elsewhere": max(question.known_share - covered, 0),
+        "unknown": 1 - question.known_share,
         CROWD: _crowding(question.memories, covered, cosine, dense.closest),
     }
 
@@ -84,30 +89,38 @@ def _crowding(memories: int, covered: float, cosine: float, closest: list[float]
     return math.log10(memories / UNCROWDED) * (1 - covered) * blends_in
 
 
-def _window_cosines(dense: DenseQuery, index: Index, models: Models, entry: Entry) -> Vectors:
-    passages = passages_of(entry.memory)
+def _part_cosines(dense: DenseQuery, index: Index, models: Models, entry: Entry) -> Vectors:
+    """One for each searched part of a long memory. One that is read whole needs only the best."""
     slot = index.slots.get(entry.memory.id)
-    if slot in dense.cosines and len(passages) == 1:
+    if slot in dense.cosines and len(entry.memory.content) <= LEFT_WHOLE:
         return np.array([dense.cosines[slot]], np.float32)
-    stored = None if slot is None else index.vectors.of(slot)
+    passages, stored = passages_of(entry.memory), None if slot is None else index.vectors.of(slot)
     # A retired memory is not in the index, but can still be explained. PostgreSQL may hold a later text.
     if stored is None or len(stored) != len(passages):
         stored = models.embedder.embed(passages)
     return stored @ dense.vector
 
 
-def _read_best_windows(question: Question, models: Models, entry: Entry, cosines: Vectors) -> Reading:
-    memory, spans = entry.memory, windows(entry.memory.content)
-    if len(spans) > WINDOWS_READ:
-        weights = question.weights
-        held = [terms_of(memory.content[start:end], "english") for start, end in spans]
-        covered = np.array([sum(weights.get(term, 0) for term in terms) for terms in held])
-        # The rest of a window blurs its vector, so the words asked for count for more here.
-        fused = cosines + covered / sum(weights.values())
-        spans = [spans[place] for place in np.argsort(-fused, kind="stable")[:WINDOWS_READ]]
-
-    readings = []
-    for start, end in spans:
+def _read(question: Question, models: Models, entry: Entry, cosines: Vectors) -> Reading:
+    memory, readings = entry.memory, []
+    for start, end in _best_windows(question, memory.content, cosines):
         reading = models.reader.read(question.text, memory.subject, memory.content[start:end])
-        readings.append(Reading(reading.margin, (start + reading.span[0], start + reading.span[1])))
-    return max(readings, key=lambda reading: reading.margin)
+        readings.append(replace(reading, span=(start + reading.span[0], start + reading.span[1])))
+    return max(readings, key=lambda one: one.answers if question.choice.kind.seeks_an_answer else one.bears)
+
+
+def _best_windows(question: Question, content: str, cosines: Vectors) -> list[Span]:
+    """The likeliest sentences of a long memory, each with the text around it."""
+    if len(content) <= LEFT_WHOLE:
+        return [(0, len(content))]
+    spans, weights = searched_spans(content), question.weights
+    held = [terms_of(content[start:end], "english") for start, end in spans]
+    covered = np.array([sum(weights.get(term, 0) for term in terms) for terms in held])
+    windows: list[Span] = []
+    for place in np.argsort(-(cosines + covered / sum(weights.values())), kind="stable"):
+        first, last = spans[place]
+        if not any(start <= first and last <= end for start, end in windows):
+            windows.append(window_around(content, spans[place]))
+        if len(windows) == WINDOWS_READ:
+            break
+    return windows

@@ -8,6 +8,7 @@ from memory.retrieval.trace import Trace
 
 _SETTINGS = {
     "min_answer_probability": "the semantic threshold",
+    "min_context_relevance": "the context threshold",
     "min_top_query_alignment": "the lexical threshold",
     "min_known_share": "the ledger's least known share",
 }

@@ -1,7 +1,8 @@
 from pydantic import BaseModel
 
-from memory.relevance import Check
+from memory.relevance import Check, Mode, ModeChoice
 from memory.retrieval.finding import Finding, Outcome, Step
+from memory.retrieval.output.wording import mode_reason
 from memory.score import Score
 
 
@@ -10,6 +11,9 @@ class Explanation(BaseModel):
     passed: bool
     outcome: Outcome
     reason: str
+    # The recall's mode, and how it was chosen.
+    mode: Mode = Mode.ANSWER
+    mode_reason: str = ""
     checks: list[Check]
     tree: Score
     path: list[Step]
@@ -17,12 +21,14 @@ class Explanation(BaseModel):
     as_of: str
 
 
-def explanation_of(finding: Finding, as_of: str) -> Explanation:
+def explanation_of(finding: Finding, choice: ModeChoice, as_of: str) -> Explanation:
     return Explanation(
         memory_id=finding.memory.id,
         passed=finding.passed,
         outcome=finding.outcome,
         reason=finding.reason,
+        mode=choice.mode,
+        mode_reason=mode_reason(choice),
         checks=list(finding.checks),
         tree=finding.tree,
         path=list(finding.path),

@@ -1,7 +1,9 @@
 """Short names for outcomes, checks, operations and signals, as the pages show them."""
 
+from memory.encoders import QueryKind
 from memory.relevance import Check
 from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.output.wording import KINDS
 from memory.score import Score
 
 _SERVED = {"match": "Served", "graph": "Served by link", "working_set": "From the working set"}
@@ -24,6 +26,7 @@ _CHECKS = {
     "shared_terms": "Shared terms",
     "min_top_query_alignment": "Relevance",
     "min_answer_probability": "Probability that it answers",
+    "min_context_relevance": "Bears on the query",
     "min_known_share": "Question known to the ledger",
     "min_top_score": "Relevance × provenance",
 }
@@ -31,10 +34,12 @@ _OPERATIONS = {"max": "larger of", "min": "smaller of", "value": ""}
 # By their keys in the tree. A node's own label also gives the measured value, which a chart has no room for.
 _SIGNALS = {
     "signal:reader": "The reader's margin",
+    "signal:bears": "The reader: it bears on the query",
+    "signal:published": "The reader's search score",
     "signal:cosine": "Closeness in meaning",
-    "signal:lag": "Behind the closest memory",
     "signal:lead": "Ahead of the fourth closest",
     "signal:elsewhere": "Terms that only others have",
+    "signal:unknown": "Terms that no memory has",
     "signal:crowd": "Could be chance, in so large a ledger",
 }
 
@@ -45,6 +50,10 @@ def outcome_label(finding: Finding) -> str:
 
 def check_label(check: Check) -> str:
     return _CHECKS[check.key]
+
+
+def kind_label(kind: QueryKind) -> str:
+    return KINDS[kind].capitalize()
 
 
 def operation_label(score: Score) -> str:

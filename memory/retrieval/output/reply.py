@@ -6,8 +6,10 @@ from typing import Any, Literal
 from django.urls import reverse
 from pydantic import BaseModel
 
+from memory.encoders import QueryKind
 from memory.metrics import stage
 from memory.records import EvidenceRecord, MemoryRecord, MemoryType, Status
+from memory.relevance import Mode
 from memory.retrieval.activation import components
 from memory.retrieval.finding import Finding, Step, Via, near_misses
 from memory.retrieval.output import wording
@@ -78,10 +80,14 @@ class Recall(BaseModel):
     protocol: Literal["emr-recall-v1"] = "emr-recall-v1"
     recall_id: str
     profile: Profile
+    # The mode that was used, and what the query was taken for.
+    mode: Mode = Mode.ANSWER
+    query_kind: QueryKind = QueryKind.QUESTION
     verdict: Verdict
     abstained: bool
     abstention_reason: str | None
     bundle: list[ServedMemory]
+    more: bool = False
     related: list[RelatedMemory]
     conflicts: list[Conflict]
     provenance: list[Provenance]
@@ -103,10 +109,13 @@ def write_reply(trace: Trace) -> Recall:
     return Recall(
         recall_id=str(trace.id),
         profile=trace.settings.profile,
+        mode=trace.mode,
+        query_kind=trace.question.choice.kind,
         verdict=trace.verdict,
         abstained=trace.verdict != Verdict.ANSWERED,
         abstention_reason=trace.abstention_reason,
         bundle=[_served(finding) for finding in trace.served],
+        more=trace.more,
         related=[_related(finding) for finding in related],
         conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
         provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],

@@ -6,8 +6,9 @@ The stages give the facts, and the log keeps each sentence as it was worded at t
 from collections.abc import Sequence
 from datetime import datetime
 
+from memory.encoders import QueryKind
 from memory.records import MemoryRecord
-from memory.relevance import Check, Lack, LackKind, Question
+from memory.relevance import Check, Lack, LackKind, ModeChoice, Question
 from memory.retrieval.finding import Step
 
 WORDS_NAMED = 4
@@ -19,10 +20,17 @@ OVERRULED_DRAFT = "is a draft that a verified memory contradicts"
 
 ANSWERS_DISAGREE = "The memories that answer disagree, and no editor has settled which is right."
 ONLY_A_DRAFT_ANSWERS = "Only a draft answers, and the verified memory against it is filtered out."
-ONLY_NEAR_MISSES = "Some memories come near the question, but none answers it."
 NOTHING_VISIBLE = "The ledger has no live memories that this recall can see."
 NOTHING_WITHIN_FILTERS = "No memory that the filters let through is about this."
 NOTHING_STORED = "No stored memory is about this."
+
+KINDS = {
+    QueryKind.QUESTION: "a direct question",
+    QueryKind.SEVERAL: "a question that needs several memories",
+    QueryKind.TASK: "a task or a remark",
+    QueryKind.TOPIC: "a topic",
+    QueryKind.OVERVIEW: "a request for an overview",
+}
 
 _LACKS: dict[LackKind, str] = {
     "noun": "names no {}",
@@ -33,6 +41,8 @@ _LACKS: dict[LackKind, str] = {
     "why": "does not say why",
     "figure": "does not give that figure",
     "answer": "has the question's words but not its answer",
+    "bearing": "does not seem to bear on the request",
+    "novelty": "adds too little to the overview",
 }
 
 
@@ -50,21 +60,26 @@ def lacks_trust(memory: MemoryRecord) -> str:
     return f"is not trusted enough for this match ({memory.status}, confidence {memory.confidence:g})"
 
 
-def gate_reason(checks: Sequence[Check], lack: Lack | None, *, fell_back: bool = False) -> str:
+def gate_reason(
+    checks: Sequence[Check], lack: Lack | None, *, fell_back: bool = False, as_part: bool = False
+) -> str:
     """Why a scorer's checks passed, or why the first of them failed."""
     failed = next((check for check in checks if not check.passed), None)
-    reason = _why_it_failed(failed, lack) if failed else _why_it_passed(checks)
+    answers = "helps to answer" if as_part else "answers"
+    reason = _why_it_failed(failed, lack, answers) if failed else _why_it_passed(checks, answers)
     return f"The reader knows only English, so terms decide. {reason}" if fell_back else reason
 
 
-def _why_it_passed(checks: Sequence[Check]) -> str:
+def _why_it_passed(checks: Sequence[Check], answers: str) -> str:
     values = {check.key: check.value for check in checks}
     if "min_answer_probability" in values:
-        return f"It answers with probability {values['min_answer_probability']:.2f} and passed the gate."
+        return f"It {answers} with probability {values['min_answer_probability']:.2f} and passed the gate."
+    if (relevance := values.get("min_context_relevance")) is not None:
+        return f"It bears on the query, with relevance {relevance:.2f}, and passed the gate."
     return f"It covers {values['min_top_query_alignment']:.0%} of the question and passed the gate."
 
 
-def _why_it_failed(check: Check, lack: Lack | None) -> str:
+def _why_it_failed(check: Check, lack: Lack | None, answers: str) -> str:
     value, needed = check.value, check.threshold
     match check.key:
         case "shared_terms":
@@ -74,18 +89,20 @@ def _why_it_failed(check: Check, lack: Lack | None) -> str:
                 f"It {lacks(lack)}, so it covers {value:.0%} of the question "
                 f"where the gate needs {needed:.0%}."
             )
+        case "min_context_relevance":
+            return f"It {lacks(lack)}: its relevance is {value:.2f} where the gate needs {needed:.2f}."
         case "min_known_share":
             return (
                 f"It shares only one word, and the whole ledger knows {value:.0%} of the question "
                 f"where the gate then needs {needed:.0%}."
             )
-    return f"It {lacks(lack)}, and answers with probability {value:.2f} where the gate needs {needed:.2f}."
+    return f"It {lacks(lack)}, and {answers} with probability {value:.2f} where the gate needs {needed:.2f}."
 
 
 def distrusted(memory: MemoryRecord, check: Check) -> str:
     return (
         f"It {lacks_trust(memory)}: relevance × provenance is {check.value:.3f} "
-        f"where the gate needs {check.threshold:g}."
+        f"where the gate needs {check.threshold:.3g}."
     )
 
 
@@ -135,6 +152,24 @@ def superseded(successor_id: str) -> str:
 
 def expired(valid_until: datetime) -> str:
     return f"It expired on {valid_until:%Y-%m-%d at %H:%M} UTC."
+
+
+def only_near_misses(choice: ModeChoice) -> str:
+    if choice.kind.seeks_an_answer:
+        return "Some memories come near the question, but none answers it."
+    return "Some memories come near the request, but none bears on it."
+
+
+def mode_reason(choice: ModeChoice) -> str:
+    """Why the recall ran in its mode."""
+    if choice.chosen_by == "caller":
+        return f"The caller asked for {choice.mode} mode."
+    if choice.chosen_by == "default":
+        return "Without the models every query is taken for a direct question, so the mode is answer."
+    return (
+        f"The classifier took it for {KINDS[choice.kind]} "
+        f"(probability {choice.probabilities[choice.kind]:.2f}), so the mode is {choice.mode}."
+    )
 
 
 def nothing_to_look_for(question: Question) -> str:

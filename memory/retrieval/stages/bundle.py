@@ -35,7 +35,7 @@ def _left_out(finding: Finding, limit: str, value: int) -> Finding:
 
 def _cut(finding: Finding, budget: int) -> Finding:
     """The top match is served whatever the budget, cut around its answer where that is known."""
-    return replace(finding, excerpt=excerpt_within(finding.content, finding.span, budget))
+    return replace(finding, excerpt=excerpt_within(finding.content, finding.focus, budget))
 
 
 def excerpt_within(content: str, span: tuple[int, int] | None, budget: int) -> tuple[int, int]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memory.metrics import stage
 from memory.records import MemoryRecord, Status
+from memory.relevance import Mode
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
@@ -33,7 +34,7 @@ def resolve_conflicts(context: RecallContext, findings: list[Finding]) -> list[F
         _judged(finding, list(rivalries[memory_id].values())) if finding.served else finding
         for memory_id, finding in by_id.items()
     ]
-    return _withhold_all_if_disputed(judged)
+    return _withhold_all_if_disputed(judged) if context.choice.mode == Mode.ANSWER else judged
 
 
 def is_withheld(memory: MemoryRecord, rivals: list[MemoryRecord]) -> bool:

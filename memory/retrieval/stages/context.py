@@ -3,7 +3,7 @@ from datetime import datetime
 
 from memory.index import Entry, Index, VisibleMemories
 from memory.metrics import stage
-from memory.relevance import Question, Scorer, read_question
+from memory.relevance import ModeChoice, Question, Scorer, read_question
 from memory.retrieval.activation import activation
 from memory.retrieval.engine import Engine
 from memory.retrieval.request import RecallRequest
@@ -25,6 +25,10 @@ class RecallContext:
     # The caller's recent turns, as terms.
     trajectory: Question
 
+    @property
+    def choice(self) -> ModeChoice:
+        return self.scorer.question.choice
+
     def rivals_of(self, entry: Entry) -> list[Entry]:
         return self.engine.find_rivals(self.visible, entry)
 
@@ -37,6 +41,6 @@ def open_context(
     index: Index, engine: Engine, request: RecallRequest, settings: RecallSettings, now: datetime
 ) -> RecallContext:
     visible = apply_filters(index, request, settings, now)
-    scorer = engine.scorer_for(request.query, visible, settings)
+    scorer = engine.scorer_for(request.query, request.mode, visible, settings)
     trajectory = read_question("\n".join(request.trajectory), visible)
     return RecallContext(request, settings, now, engine, visible, scorer, trajectory)

@@ -1,8 +1,9 @@
-"""Whether a memory answers. Each must pass every check, and nothing here knows its age."""
+"""Whether a memory is relevant enough. Each must pass every check, and nothing here knows its age."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memory.encoders import QueryKind
 from memory.index import Entry
 from memory.metrics import stage
 from memory.provenance import provenance
@@ -36,16 +37,23 @@ def gate_batch(context: RecallContext, entries: Sequence[Entry]) -> list[Finding
 def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Finding:
     settings, memory = context.settings, entry.memory
     strength = assessed.relevance.value * provenance(memory).value
+    least = settings.least_strength(assessed.threshold_name, assessed.relevance.value)
     finding = Finding(
         memory=memory,
         relevance=assessed.relevance,
-        checks=(*assessed.checks, Check.at_least("min_top_score", strength, settings.min_top_score)),
+        checks=(*assessed.checks, Check.at_least("min_top_score", strength, least)),
         tree=context.activation_of(entry, assessed.relevance),
         outcome=Outcome.SERVED,
-        reason=wording.gate_reason(assessed.checks, assessed.lack, fell_back=assessed.fell_back),
+        reason=wording.gate_reason(
+            assessed.checks,
+            assessed.lack,
+            fell_back=assessed.fell_back,
+            as_part=context.choice.kind == QueryKind.SEVERAL,
+        ),
         lacks=wording.lacks(assessed.lack),
         near=assessed.near,
         span=assessed.span,
+        focus=assessed.focus,
         stale=is_stale(memory, settings, context.now),
     )
     if finding.passed:

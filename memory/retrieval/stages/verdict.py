@@ -1,3 +1,4 @@
+from memory.encoders import QueryKind
 from memory.retrieval.finding import Finding, Outcome, near_misses
 from memory.retrieval.output import wording
 from memory.retrieval.stages.conflicts import leading_dispute
@@ -14,12 +15,12 @@ def reach_verdict(context: RecallContext, findings: list[Finding]) -> tuple[Verd
     if any(finding.outcome == Outcome.OVERRULED for finding in findings):
         return Verdict.RELATED, wording.ONLY_A_DRAFT_ANSWERS
     if near_misses(findings):
-        return Verdict.RELATED, wording.ONLY_NEAR_MISSES
+        return Verdict.RELATED, wording.only_near_misses(context.choice)
     return Verdict.NOTHING, _why_nothing(context)
 
 
 def _why_nothing(context: RecallContext) -> str:
-    if not context.scorer.question.terms:
+    if not context.scorer.question.terms and context.choice.kind != QueryKind.OVERVIEW:
         return wording.nothing_to_look_for(context.scorer.question)
     if not context.visible.mask.any():
         return wording.NOTHING_VISIBLE

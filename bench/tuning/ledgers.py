@@ -1,0 +1,27 @@
+"""The training data, one ledger at a time. In a folder whose rows name users, each user is a ledger."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bench.data import Case, Suite, training_ledgers
+from memory.curation import NewMemory
+from memory.transfer import ImportOptions, check_files, read_sources
+
+
+@dataclass(frozen=True)
+class TrainingLedger:
+    memories: dict[str, NewMemory]
+    cases: list[Case]
+
+
+def load_training() -> list[TrainingLedger]:
+    return [ledger for suite in training_ledgers() for ledger in split_by_user(suite)]
+
+
+def split_by_user(suite: Suite) -> list[TrainingLedger]:
+    ledgers: dict[str, TrainingLedger] = defaultdict(lambda: TrainingLedger({}, []))
+    for row, _ in check_files(read_sources(suite.memories_path), None, ImportOptions()).plan.rows:
+        ledgers[row.memory.user_id].memories[str(row.memory.id)] = row.memory
+    for case in suite.cases:
+        ledgers[case.request.user_id or ""].cases.append(case)
+    return list(ledgers.values())
