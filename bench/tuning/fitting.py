@@ -8,6 +8,7 @@ import numpy as np
 from bench.data import FITTED_ON, Filler, Half, load_crowd, load_suite
 from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
+from bench.tuning.list_classifier import fit_list_classifier
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
 from memory.encoders import EMBEDDER, READER, Tuned, load_encoders, sha256_of
 from memory.index import current_index
@@ -33,6 +34,7 @@ NEAR_MISSES_ALLOWED = 0.15
 CROWD_SIZE = 10_000
 WEIGHED = {
     Purpose.ANSWER: ("reader", "cosine", "lead", "elsewhere"),
+    Purpose.ITEM: ("reader", "cosine"),
     Purpose.PART: ("reader", "published", "cosine", "unknown"),
     Purpose.BACKGROUND: ("bears", "cosine"),
 }
@@ -56,6 +58,7 @@ def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
         reference=measure_reference(embedder, reader, *REFERENCE_PAIR),
         fitted_on=list(FITTED_ON),
         formulas={},
+        lists=fit_list_classifier(embedder),
     )
     models = Models(embedder, reader, blank)
     crowd = current_index(

@@ -12,7 +12,7 @@ from memory.relevance import Models, Purpose, SemanticScorer, measure_signals, s
 from memory.retrieval import Profile, RecallSettings, apply_filters
 
 # As many as a recall usually reads.
-CANDIDATES_OBSERVED = {Purpose.ANSWER: 4, Purpose.PART: 8, Purpose.BACKGROUND: 8}
+CANDIDATES_OBSERVED = {Purpose.ANSWER: 4, Purpose.ITEM: 8, Purpose.PART: 8, Purpose.BACKGROUND: 8}
 CROWDED = "crowded"
 TINY_LEDGER_SIZES = (1, 1, 2, 3, 6)
 

@@ -4,7 +4,15 @@ from memory.relevance.lexical import LEXICAL_VERSION, alignment, lexical_scorer
 from memory.relevance.modes import Mode, ModeChoice
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, LackKind, Scorer
-from memory.relevance.semantic.gate import GATE_FILE, Curve, FittedGate, FittedModel, Formula, Purpose
+from memory.relevance.semantic.gate import (
+    GATE_FILE,
+    Curve,
+    FittedGate,
+    FittedModel,
+    Formula,
+    ListClassifier,
+    Purpose,
+)
 from memory.relevance.semantic.models import Models, load_models, loader, measure_reference
 from memory.relevance.semantic.scorer import SemanticScorer, semantic_scorer
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal, measure_signals
@@ -27,6 +35,7 @@ __all__ = [
     "Judged",
     "Lack",
     "LackKind",
+    "ListClassifier",
     "Mode",
     "ModeChoice",
     "Models",

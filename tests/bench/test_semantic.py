@@ -14,11 +14,11 @@ from bench.quality.summary import summarise
 from bench.reports.timings import describe_imports, describe_speed
 from bench.speed.imports import measure_imports
 from bench.speed.recalls import measure_speed
-from bench.tuning import fitting
+from bench.tuning import fitting, list_classifier
 from bench.tuning.curves import fit_curves
 from bench.tuning.examples import draw_epoch, mine_distractors
 from bench.tuning.ledgers import split_by_user
-from memory.encoders import PlainEmbedder
+from memory.encoders import PlainEmbedder, QueryKind
 from memory.relevance.semantic.gate import FittedGate
 from memory.relevance.semantic.signals import Signal
 
@@ -35,6 +35,24 @@ def test_semantic_scores_do_not_regress():
     assert figures["unrelated_answered"] <= 0.04
     assert figures["top_5"] > summary.baselines["cosine, best threshold"]["all"]["top_5"].value + 0.2
     assert all(gate.passed for gate in summary.safety)
+
+
+def test_scores_for_tasks_topics_and_lists_do_not_regress():
+    summary = summarise([run_suite(load_suite("people"), "semantic")])
+    figures = {key: figure.value for key, figure in summary.figures["all"].items()}
+    assert figures["top_5"] >= 0.84
+    assert figures["unrelated_answered"] <= 0.1
+    assert figures["near_miss_answered"] <= 0.15
+    assert figures["mean_bundle"] <= 3.5
+
+
+@pytest.mark.parametrize(
+    ("query", "purpose"),
+    [("Which outside vendors do we rely on?", "item"), ("Which port does the relay use?", "answer")],
+)
+def test_a_question_that_asks_for_a_list_has_its_own_formula(models, query, purpose):
+    vector, _ = models.embedder.embed_query(query)
+    assert models.gate.purpose_of(QueryKind.QUESTION, vector) == purpose
 
 
 def test_the_reader_improves_on_the_word_rule_for_conflicts():
@@ -59,10 +77,12 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
 
 def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp_path):
     suite = load_suite("history")
+    some = [*suite.cases[::5], *(case for case in suite.cases if case.category == "list")]
     # An untouched case has no request here, so reading one would fail.
-    cases = [case if case.half == "tuning" else replace(case, request=None) for case in suite.cases[::5]]
+    cases = [case if case.half == "tuning" else replace(case, request=None) for case in some]
     monkeypatch.setattr(fitting, "FITTED_ON", ["history"])
     monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
+    monkeypatch.setattr(list_classifier, "OTHERS_SAMPLED", 50)
     monkeypatch.setattr(fitting, "load_suite", lambda name: replace(suite, cases=cases))
     for name in ("first", "second"):
         call_command("fit_gate", "--output", tmp_path / name)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from memory.encoders import QueryKind
+from memory.encoders import QueryKind, Vectors
 from memory.score import Score
 
 GATE_FILE = Path(__file__).with_name("gate.json")
@@ -19,6 +19,8 @@ class Purpose(StrEnum):
     """What a memory would be served as. Each has its own formula, since other signals decide each."""
 
     ANSWER = "answer"
+    # One of the answers to a question that asks for a list. It need not stand out from the others.
+    ITEM = "item"
     # One of the several memories that an answer must be worked out from.
     PART = "part"
     BACKGROUND = "background"
@@ -67,20 +69,32 @@ class Formula(BaseModel):
         return Score.of("logistic", "relevance", label, start, *shares)
 
 
+class ListClassifier(BaseModel):
+    """A linear classifier on a question's vector."""
+
+    weights: list[float]
+    bias: float
+
+    def asks_for_a_list(self, vector: Vectors) -> bool:
+        return bool(vector @ self.weights + self.bias > 0)
+
+
 class FittedGate(BaseModel):
     embedder: FittedModel
     reader: FittedModel
     reference: Reference
     fitted_on: list[str]
     formulas: dict[Purpose, Formula]
+    lists: ListClassifier
 
     @cached_property
     def version(self) -> str:
         return f"semantic-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}"
 
-
-def purpose_of(kind: QueryKind) -> Purpose:
-    return {QueryKind.QUESTION: Purpose.ANSWER, QueryKind.SEVERAL: Purpose.PART}.get(kind, Purpose.BACKGROUND)
+    def purpose_of(self, kind: QueryKind, vector: Vectors) -> Purpose:
+        if kind == QueryKind.QUESTION:
+            return Purpose.ITEM if self.lists.asks_for_a_list(vector) else Purpose.ANSWER
+        return Purpose.PART if kind == QueryKind.SEVERAL else Purpose.BACKGROUND
 
 
 def load_gate() -> FittedGate:

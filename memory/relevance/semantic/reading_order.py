@@ -10,13 +10,13 @@ from memory.relevance.semantic.dense_query import DenseQuery
 from memory.relevance.semantic.gate import Purpose
 
 # How many are read first, and how many more at a time. Two readings in parallel take little longer than one.
-READ_FIRST = {Purpose.ANSWER: 2, Purpose.PART: 6, Purpose.BACKGROUND: 6}
+READ_FIRST = {Purpose.ANSWER: 2, Purpose.ITEM: 6, Purpose.PART: 6, Purpose.BACKGROUND: 6}
 READ_NEXT = 2
 # The items of a list need not be neighbours, so reading goes on while any of this many last ones passed.
-PATIENCE = {Purpose.ANSWER: 3, Purpose.PART: 4, Purpose.BACKGROUND: 4}
+PATIENCE = {Purpose.ANSWER: 3, Purpose.ITEM: 4, Purpose.PART: 4, Purpose.BACKGROUND: 4}
 MAX_FAILED_READINGS = 12
 # How far a memory's fused score may trail the likeliest one's: at first, and once the first have all failed.
-REACH = {Purpose.ANSWER: 0.25, Purpose.PART: 0.4, Purpose.BACKGROUND: 0.4}
+REACH = {Purpose.ANSWER: 0.25, Purpose.ITEM: 0.4, Purpose.PART: 0.4, Purpose.BACKGROUND: 0.4}
 REACH_AFTER_FAILURES = 0.1
 # Even a caller who wants one memory should get the most active of several, not merely the closest.
 MATCHES_RANKED = 8

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from memory.encoders import QueryKind
@@ -11,7 +12,7 @@ from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Scorer, Standings
 from memory.relevance.semantic.dense_query import DenseQuery, normalise_query, search_dense
-from memory.relevance.semantic.gate import Purpose, purpose_of
+from memory.relevance.semantic.gate import Purpose
 from memory.relevance.semantic.lacking import find_contrast, find_lack
 from memory.relevance.semantic.models import Models
 from memory.relevance.semantic.overview import OverviewScorer
@@ -24,6 +25,7 @@ from memory.text import Span
 NEAR_COSINE = 0.35
 _LABELS = {
     Purpose.ANSWER: "Relevance: probability that it answers",
+    Purpose.ITEM: "Relevance: probability that it is on the list asked for",
     Purpose.PART: "Relevance: probability that the answer needs it",
     Purpose.BACKGROUND: "Relevance: probability that it bears on the query",
 }
@@ -39,11 +41,14 @@ class SemanticScorer:
 
     @property
     def band(self) -> float:
+        if self.purpose == Purpose.ITEM:
+            # A sure item does not make another item doubtful.
+            return 1
         return band_in(self.question.choice.mode, self.thresholds.probability_band)
 
-    @property
+    @cached_property
     def purpose(self) -> Purpose:
-        return purpose_of(self.question.choice.kind)
+        return self.models.gate.purpose_of(self.question.choice.kind, self.dense.vector)
 
     def candidates(self, standings: Standings) -> list[int]:
         return list(islice(self.dense.fused_scores, MAX_CANDIDATES if self.question.terms else 0))
@@ -70,7 +75,7 @@ class SemanticScorer:
         name = "min_context_relevance" if self.purpose == Purpose.BACKGROUND else "min_answer_probability"
         check = Check.at_least(name, relevance.value, getattr(self.thresholds, name))
         if check.passed:
-            answering = span if self.purpose == Purpose.ANSWER else None
+            answering = span if self.question.choice.mode == Mode.ANSWER else None
             return Assessment(relevance, (check,), name, lack=None, near=True, span=answering, focus=span)
         lack = (
             find_lack(self.question, entry) if self.question.choice.kind.seeks_an_answer else Lack("bearing")
