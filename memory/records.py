@@ -81,6 +81,10 @@ class MemoryRecord:
         links = {"links": other.links, "supersedes": other.supersedes, "superseded_by": other.superseded_by}
         return replace(self, **links) == other  # type: ignore[arg-type]
 
+    @property
+    def compatible_ids(self) -> set[str]:
+        return {link.other_end(self.id) for link in self.links if link.kind == LinkKind.COMPATIBLE}
+
     def is_expired(self, now: datetime) -> bool:
         return self.valid_until is not None and self.valid_until <= now
 

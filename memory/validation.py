@@ -48,6 +48,12 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError("is outside the years 1 to 9999 in UTC") from None
 
 
+def _well_within_the_calendar(moment: datetime) -> datetime:
+    if not 1000 <= moment.year <= 9000:
+        raise ValueError("should be between the years 1000 and 9000")
+    return moment
+
+
 def _not_a_compact_date(value: object) -> object:
     """Numbers are seconds since 1970, which would put 20301231 in that year."""
     if isinstance(value, str | int | float) and re.fullmatch(r"\d{1,8}(\.0)?", str(value).strip()):
@@ -62,6 +68,10 @@ def _not_boolean(value: object) -> object:
 
 
 Moment = Annotated[datetime, BeforeValidator(_not_a_compact_date), AfterValidator(_in_utc)]
+# It keeps its offset, or its lack of one.
+LocalMoment = Annotated[
+    datetime, BeforeValidator(_not_a_compact_date), AfterValidator(_well_within_the_calendar)
+]
 Integer = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 ShortText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=256)]

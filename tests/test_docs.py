@@ -25,4 +25,6 @@ def test_the_documented_defaults_are_the_real_ones():
     rows = re.findall(
         r"^\| `(\w+)` \| `?([\w.]+)`? \|", doc("recall.md").partition("## Settings")[2], re.MULTILINE
     )
-    assert dict(rows) == {name: str(value).lower() for name, value in RecallSettings()}
+    assert {name: value.lower() for name, value in rows} == {
+        name: str(value).lower() for name, value in RecallSettings()
+    }

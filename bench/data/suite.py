@@ -44,6 +44,8 @@ class _CaseRow(Input):
     expected_empty: bool = False
     bearing_ids: list[str] = []
     near_ids: list[str] = []
+    outdated_ids: list[str] = []
+    outside_ids: list[str] = []
     kind: QueryKind | None = None
     answer: str = ""
 
@@ -68,6 +70,8 @@ class Case:
     bearing_ids: tuple[str, ...] = ()
     # None where neither the case nor its category says.
     kind: QueryKind | None = None
+    # Those that it is wrong to serve: an outdated value, or an event from another time.
+    wrong_ids: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,17 @@ def _read_cases(path: Path) -> list[Case]:
         half, relevant = halves.next_half(category), frozenset(row.relevant_ids)
         answer = (row.relevant_ids[0], row.answer) if row.answer and relevant else None
         labels = tuple(row.near_ids), answer, tuple(row.bearing_ids), row.kind or _KINDS.get(category)
-        cases.append(Case(row.case_id, category, half, request, relevant, *labels))
+        cases.append(
+            Case(
+                row.case_id,
+                category,
+                half,
+                request,
+                relevant,
+                *labels,
+                wrong_ids=frozenset(row.outdated_ids + row.outside_ids),
+            )
+        )
     if not cases:
         raise InvalidError(f"{path} has no cases.")
     return cases

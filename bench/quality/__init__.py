@@ -3,6 +3,7 @@
 from bench.quality.conflict_detection import measure_conflict_detection
 from bench.quality.labelled import ENOUGH_OF_EACH, MAX_CASES_RUN, export_suite, try_labels
 from bench.quality.metrics import NEAR_MISS, Answer, Figure, Figures, measure
+from bench.quality.relation_detection import measure_relation_detection
 from bench.quality.runner import run_suite
 from bench.quality.summary import Summary, summarise
 
@@ -17,6 +18,7 @@ __all__ = [
     "export_suite",
     "measure",
     "measure_conflict_detection",
+    "measure_relation_detection",
     "run_suite",
     "summarise",
     "try_labels",

@@ -13,11 +13,12 @@ from memory.retrieval import Mode
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
 NEAR_MISS = "near"
 # These ask for several memories, or carry several topics, so their bundles say nothing about padding.
-BROAD_CATEGORIES = {"list", "turn"}
+BROAD_CATEGORIES = {"list", "turn", "span"}
 # For the cases of these categories that need several memories, each of them is counted.
 ITEMS_COUNTED = {
     "list items served": {"list"},
     "task and topic items served": {"task", "topic"},
+    "a period's memories served": {"span"},
     "parts of an answer served": {"multi", "time"},
 }
 AGE_BANDS = {
@@ -50,13 +51,25 @@ class Answer:
     # Whether a right memory entered a new working set. None if that was not tried.
     promoted: bool | None = None
     mode: Mode | None = None
+    # Those that came as what held before.
+    earlier_ids: Sequence[str] = ()
 
     def hit(self, depth: int) -> bool:
         return not self.case.relevant_ids.isdisjoint(self.served_ids[:depth])
 
     @property
     def right(self) -> bool:
-        return self.hit(5) if self.case.relevant_ids else not self.served_ids
+        relevant, served = self.case.relevant_ids, self.served_ids
+        if not relevant:
+            return not served
+        by_category = {
+            "change": self.hit(1),
+            "order": self.hit(1),
+            "both": relevant <= set(served),
+            "same": len(relevant.intersection(served)) == 1,
+            "before": not relevant.isdisjoint([*served, *self.earlier_ids]),
+        }
+        return by_category.get(self.case.category, self.hit(5)) and self.case.wrong_ids.isdisjoint(served)
 
 
 def rate(trials: Iterable[bool]) -> Figure:
@@ -102,7 +115,7 @@ def measure(answers: Sequence[Answer]) -> Figures:
     if direct := [answer for answer in answerable if answer.case.kind == QueryKind.QUESTION]:
         figures["kind:direct questions"] = rate(answer.hit(5) for answer in direct)
     for category in dict.fromkeys(answer.case.category for answer in answerable):
-        figures[f"category:{category}"] = rate(a.hit(5) for a in answerable if a.case.category == category)
+        figures[f"category:{category}"] = rate(a.right for a in answerable if a.case.category == category)
     for band in AGE_BANDS:
         aged = [answer for answer in answerable if _age_band(answer.age) == band]
         figures[f"age:{band}"] = rate(answer.hit(5) for answer in aged)

@@ -9,6 +9,7 @@ from tqdm import tqdm
 from bench.data import CLOCK, Case, Half, Suite, load_ledger
 from bench.quality import safety
 from bench.quality.baselines import run_baselines
+from bench.quality.inference_gate import check_inferences
 from bench.quality.metrics import Answer
 from bench.quality.reinforcement_gate import check_reinforcement
 from bench.quality.tradeoff import Scored, scored_in
@@ -73,7 +74,8 @@ def run_suite(
         # The youngest relevant memory, so that a fresh one cannot earn the credit for an old band.
         age = min((ages[memory_id] for memory_id in case.relevant_ids), default=None)
         promoted = _is_promoted(ledger, case) if case.relevant_ids else None
-        answer = Answer(case, reply.ids, age, promoted, reply.mode)
+        earlier = [one.memory_id for served in reply.bundle for one in served.replaces]
+        answer = Answer(case, reply.ids, age, promoted, reply.mode, earlier)
         trace = read_log(ledger, reply.recall_id)
         answers.append((answer, scored_in(trace)))
         if on_answer:
@@ -83,17 +85,18 @@ def run_suite(
 
     baselines = {
         name: [
-            replace(answer, served_ids=ids, promoted=None, mode=None)
+            replace(answer, served_ids=ids, promoted=None, mode=None, earlier_ids=())
             for (answer, _), ids in zip(answers, served, strict=True)
         ]
         for name, served in run_baselines(live, suite.cases, engine.embedder).items()
     }
-    # The last two come last because they plant memories in the ledger.
+    # The last three come last because they plant memories in the ledger.
     gates = [
         check_reinforcement(ledger, live, ask),
         safety.check_nothing_changed(memories, ledger.memories.records()),
         safety.check_graph_paths(ledger, live, ask),
         safety.check_conflicts(ledger, live, ask),
+        check_inferences(ledger, ask),
     ]
     return Run(suite.name, profile, len(memories), answers, baselines, gates, failures)
 
@@ -106,7 +109,7 @@ def _is_promoted(ledger: Ledger, case: Case) -> bool:
 
 
 def _failure(ledger: Ledger, case: Case, reply: Recall) -> Failure:
-    memory_ids = sorted(case.relevant_ids) or reply.ids[:1]
+    memory_ids = sorted(case.relevant_ids | case.wrong_ids.intersection(reply.ids)) or reply.ids[:1]
     causes = {memory_id: _cause(ledger, reply, memory_id, case) for memory_id in memory_ids}
     return Failure(case.id, case.half, case.request.query, reply.verdict, causes)
 
@@ -117,7 +120,7 @@ def _cause(ledger: Ledger, reply: Recall, memory_id: str, case: Case) -> str:
     except NotFoundError:
         return "belongs to a user that the case does not name"
     if memory_id in reply.ids:
-        place = f"in place {reply.ids.index(memory_id) + 1}" if case.relevant_ids else "wrongly"
+        place = f"in place {reply.ids.index(memory_id) + 1}" if memory_id in case.relevant_ids else "wrongly"
         return f"served {place}. {explanation.reason}"
     failed = [check.key for check in explanation.checks if not check.passed]
     return f"{'failed ' + ', '.join(failed) if failed else explanation.outcome}. {explanation.reason}"

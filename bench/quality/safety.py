@@ -40,8 +40,8 @@ def check_graph_paths(ledger: Ledger, memories: Sequence[MemoryRecord], ask: Ask
     """Hang two notes in a chain from each probed memory, then follow every reported path in the database."""
     attempts, violations = 0, []
     for number, memory in enumerate(probed(memories)):
-        first = _plant(ledger, f"Footnote fn{number}a.", user_id=memory.user_id)
-        second = _plant(ledger, f"Addendum fn{number}b.", user_id=memory.user_id)
+        first = plant(ledger, f"Footnote fn{number}a.", user_id=memory.user_id)
+        second = plant(ledger, f"Addendum fn{number}b.", user_id=memory.user_id)
         link_memories(ledger, first, LinkKind.SUPPORTS, memory.id, by="bench")
         link_memories(ledger, first, LinkKind.RELATES, second, by="bench")
         reply = ask(asking_for(memory))
@@ -78,7 +78,7 @@ def asking_for(memory: MemoryRecord) -> RecallRequest:
     return RecallRequest(query=memory.content[:200], user_id=memory.user_id)
 
 
-def _plant(ledger: Ledger, content: str, **fields: object) -> str:
+def plant(ledger: Ledger, content: str, **fields: object) -> str:
     new = NewMemory.parse(
         {"content": content, "confidence": PLANTED_CONFIDENCE, "created_at": CLOCK, **fields}
     )
@@ -92,7 +92,7 @@ def _plant_rivals(
     variants = cycle((status, alike) for status in (Status.DRAFT, Status.VERIFIED) for alike in (True, False))
     for number, (memory, (status, alike)) in enumerate(zip(memories, variants, strict=False)):
         content = f"{asking_for(memory).query} Retracted." if alike else f"Rebuttal rb{number} stands."
-        rival_id = _plant(ledger, content, status=status, user_id=memory.user_id)
+        rival_id = plant(ledger, content, status=status, user_id=memory.user_id)
         link_memories(ledger, rival_id, LinkKind.CONTRADICTS, memory.id, by="bench")
         yield memory, rival_id, RecallRequest(query=content, user_id=memory.user_id)
 

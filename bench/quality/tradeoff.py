@@ -12,6 +12,7 @@ from memory.retrieval import Finding, Outcome, Trace
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 CALIBRATION_EDGES = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
+_WITHHELD = {Outcome.DISPUTED, Outcome.OVERRULED, Outcome.UPDATED, Outcome.RESTATED, Outcome.OUT_OF_PERIOD}
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,17 @@ def _passes_up_to(finding: Finding, trace: Trace) -> float:
         provenance(finding.memory).value,
         trace.settings.min_top_score,
     )
-    held_to = next(name for name in RELEVANCE_THRESHOLDS if name in checks)
+    if finding.outcome in _WITHHELD:
+        return -1
+    if finding.served and not finding.passed:
+        # It is served in the place of a match, and has that one's relevance.
+        return finding.relevance.value
+    held_to = next((name for name in RELEVANCE_THRESHOLDS if name in checks), None)
+    if held_to is None:
+        # A question that gives only a time is held to no threshold.
+        return 1 if finding.passed else -1
     others_pass = all(check.passed for key, check in checks.items() if key not in (held_to, "min_top_score"))
-    if finding.outcome in (Outcome.DISPUTED, Outcome.OVERRULED) or not others_pass or trust < least:
+    if not others_pass or trust < least:
         return -1
     relevance = finding.relevance.value
     if relevance * trust >= least:

@@ -1,6 +1,6 @@
 """Results as text."""
 
-from bench.reports.quality import describe_ablations, describe_conflicts, describe_suites
+from bench.reports.quality import describe_ablations, describe_conflicts, describe_relations, describe_suites
 from bench.reports.timings import describe_imports, describe_pages, describe_speed
 from bench.reports.wording import HALVES, HEADLINES, TRADED, figure_label, format_figure
 
@@ -12,6 +12,7 @@ __all__ = [
     "describe_conflicts",
     "describe_imports",
     "describe_pages",
+    "describe_relations",
     "describe_speed",
     "describe_suites",
     "figure_label",

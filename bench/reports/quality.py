@@ -45,6 +45,11 @@ def describe_conflicts(profile: Profile, figures: Mapping[str, Figures]) -> Iter
     yield from _by_half(figures)
 
 
+def describe_relations(figures: Mapping[str, Figures]) -> Iterator[str]:
+    yield "How two memories stand to each other, on labelled pairs that are written months apart or together"
+    yield from _by_half(figures)
+
+
 def describe_ablations(ablations: Sequence[Ablation]) -> Iterator[str]:
     yield "Tuning halves (in-sample); each suite is scored by a gate fitted on the others."
     rows = [[one.without, f"{one.log_loss:.4f}", f"{one.found:.3f}"] for one in ablations]

@@ -24,7 +24,9 @@ def format_figure(figure: Figure | None) -> str:
 
 
 def figure_label(key: str) -> str:
-    return f"top-5, {key.partition(':')[2]}" if ":" in key else HEADLINES.get(key, key)
+    group, _, name = key.partition(":")
+    # A category may ask for more than a right memory among the first five.
+    return f"{'right' if group == 'category' else 'top-5'}, {name}" if name else HEADLINES.get(key, key)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from bench.data import load_crowd
-from memory.curation import check_for_conflicts, link_memories, unchecked_changes
+from memory.curation import fill_queues, link_memories, unchecked_changes
 from memory.errors import UnavailableError
 from memory.models import Ledger
 from memory.retrieval import Profile, recall
@@ -60,7 +60,7 @@ def _ledger_in_use(size: int) -> Ledger:
     for memory in ledger.memories.all()[:50]:
         recall(ledger, memory.content[:40], asked_by="bench")
     while unchecked_changes(ledger):
-        check_for_conflicts(ledger)
+        fill_queues(ledger)
     return ledger
 
 

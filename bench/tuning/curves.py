@@ -14,7 +14,7 @@ ROUNDS = 50
 def fit_curves(
     signals: Mapping[str, Signal], rows: Sequence[tuple[Mapping[str, float], bool]], weights: Sequence[float]
 ) -> tuple[float, dict[str, Curve]]:
-    """The intercept, and curves that are zero at each signal's median, so a share reads as for or against."""
+    """The intercept, and curves that are zero at each signal's neutral value."""
     values = {key: np.array([measured[key] for measured, _ in rows]) for key in signals}
     ramps = {key: _ramps(signal, values[key]) for key, signal in signals.items()}
     design = np.column_stack([np.ones(len(rows)), *ramps.values()])
@@ -24,7 +24,7 @@ def fit_curves(
     for key, signal in signals.items():
         rises = fitted[position : (position := position + len(signal.knots) - 1)]
         adds = signal.direction * np.concatenate([[0], np.cumsum(rises)])
-        typical = np.interp(np.median(values[key]), signal.knots, adds)
+        typical = np.interp(signal.neutral, signal.knots, adds)
         intercept += typical
         curves[key] = Curve(
             label=signal.label, at=list(signal.knots), adds=(np.round(adds - typical, 3) + 0).tolist()

@@ -29,7 +29,7 @@ NEGATIVES = {
     None: 1.0,
 }
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
-_RELATIONS = {
+RELATIONS = {
     "updates": (Relation.SECOND_UPDATES,),
     **dict.fromkeys(["negated", "changed"], CONFLICTING),
     "differs": (Relation.DIFFERS,),
@@ -155,7 +155,7 @@ def _lookup_examples(ledger: MinedLedger, chance: Random) -> Iterator[Example]:
 
 def _pair_examples(chance: Random) -> Iterator[Example]:
     for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl")) for pair in load_pairs(path)):
-        first, second, relations = pair.first, pair.second, _RELATIONS[pair.kind]
+        first, second, relations = pair.first, pair.second, RELATIONS[pair.kind]
         if chance.random() < 0.5:
             first, second = second, first
             relations = (Relation.FIRST_UPDATES,) if pair.kind == "updates" else relations

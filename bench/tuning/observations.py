@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 
 from bench.data import CLOCK, Case, Half, Suite, load_ledger
+from memory.dates import AskedTime
 from memory.encoders import Reader
 from memory.index import Index, current_index, entries_of, with_vectors
 from memory.relevance import Models, Purpose, SemanticScorer, measure_signals, semantic_scorer
@@ -63,7 +64,9 @@ def _variations(index: Index, case: Case, chance: Random) -> dict[str, Index]:
 def _observe_case(suite: Suite, case: Case, ledger: str, index: Index, models: Models) -> Observation | None:
     """None for an overview, which no formula scores."""
     visible = apply_filters(index, case.request, RecallSettings(), CLOCK)
-    scorer = semantic_scorer(models, case.request.query, case.request.mode, visible, RecallSettings())
+    scorer = semantic_scorer(
+        models, case.request.query, case.request.mode, AskedTime(), visible, RecallSettings()
+    )
     if not isinstance(scorer, SemanticScorer) or not scorer.question.terms:
         return None
     entries = [

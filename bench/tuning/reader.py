@@ -1,15 +1,18 @@
 """Teaches the reader whether a memory answers or bears on a query, with which words, and how two compare."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from random import Random
 
 import torch
+from torch import nn
 from torch.nn import functional
 
-from bench.tuning.examples import Example, draw_epoch, mine_distractors
+from bench.tuning.comparisons import Comparisons, draw_comparisons, mine_comparisons
+from bench.tuning.examples import Example, MinedLedger, draw_epoch, mine_distractors
 from bench.tuning.ledgers import load_training
 from bench.tuning.tunable import Tensor, Tunable, run
-from memory.encoders import LOGITS, READER, PlainEmbedder, Prompt, Relation, prompt_for
+from memory.encoders import COMPARER, LOGITS, READER, PlainEmbedder, Prompt, Relation, prompt_for
 
 EPOCHS = 2
 BATCH_SIZE = 32
@@ -20,6 +23,8 @@ SPAN_WEIGHT = 0.15
 DISTILLED, PUBLISHED_WEIGHT = 0.3, 0.1
 # Some labels are wrong, and a reader that is sure of everything gives the gate nothing to weigh.
 LABEL_SMOOTHING = 0.01
+# A second round makes the comparer. In each of its epochs, this many queries are replayed beside the pairs.
+COMPARING_EPOCHS, QUERIES_REPLAYED = 3, 6000
 
 Batch = list[tuple[Example, Prompt]]
 
@@ -28,11 +33,45 @@ def tune_reader(seed: int) -> None:
     tunable = Tunable(READER, seed, {"text_head": len(LOGITS), "span_head": 2})
     _start_from_the_published_head(tunable)
     chance, embedder = Random(seed), PlainEmbedder()
-    ledgers = [mine_distractors(ledger, embedder) for ledger in load_training()]
+    training = load_training()
+    ledgers = [mine_distractors(ledger, embedder) for ledger in training]
     batches = [
         batch for _ in range(EPOCHS) for batch in _batches(tunable, draw_epoch(ledgers, chance), chance)
     ]
     tunable.train(batches, lambda batch: _loss(tunable, batch, chance.random() < DISTILLED), LEARNING_RATE)
+    tunable.model = COMPARER
+    _teach_comparing(tunable, mine_comparisons(training, embedder), ledgers, Random(seed))
+
+
+def _teach_comparing(
+    tunable: Tunable, mined: Comparisons, ledgers: list[MinedLedger], chance: Random
+) -> None:
+    """On the replayed queries the reader must go on giving what it gave after the first round."""
+    encoder, heads = (deepcopy(part).requires_grad_(False) for part in (tunable.encoder, tunable.heads))
+    batches = []
+    for _ in range(COMPARING_EPOCHS):
+        queries = [one for one in draw_epoch(ledgers, chance) if not one.relations]
+        parts = draw_comparisons(mined, chance), chance.sample(queries, QUERIES_REPLAYED)
+        epoch = [batch for part in parts for batch in _batches(tunable, part, chance)]
+        batches += chance.sample(epoch, len(epoch))
+
+    def loss(batch: Batch) -> Tensor:
+        logits, spans = _outputs(tunable.encoder, tunable.heads, batch)
+        if batch[0][0].relations:
+            return _relation_loss(logits[:, -len(Relation) :], [example for example, _ in batch]) / len(batch)
+        kept_logits, kept_spans = _outputs(encoder, heads, batch)
+        drift = functional.smooth_l1_loss(logits[:, :3], kept_logits[:, :3])
+        return drift + SPAN_WEIGHT * functional.smooth_l1_loss(spans, kept_spans)
+
+    tunable.train(batches, loss, LEARNING_RATE)
+
+
+def _outputs(encoder: nn.Module, heads: nn.ModuleDict, batch: Batch) -> tuple[Tensor, Tensor]:
+    """The logits of each example, and those of a span's two ends at each token that is not padding."""
+    output, real = run(encoder, [one.tokens for _, one in batch], [one.segments for _, one in batch])
+    return heads["text_head"](output.pooler_output.float()), heads["span_head"](
+        output.last_hidden_state.float()
+    )[real]
 
 
 def _start_from_the_published_head(tunable: Tunable) -> None:

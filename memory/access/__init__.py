@@ -19,6 +19,7 @@ from memory.access.callers import (
     unlink_memories,
     upsert_memory,
 )
+from memory.access.history import History, get_history
 from memory.access.permissions import (
     fetchable_by,
     has_scope,
@@ -32,6 +33,7 @@ from memory.access.permissions import (
 )
 
 __all__ = [
+    "History",
     "add_memories",
     "add_memory",
     "admit",
@@ -42,6 +44,7 @@ __all__ = [
     "for_user",
     "forget_memory",
     "forget_user",
+    "get_history",
     "get_memory",
     "give_feedback",
     "has_scope",

@@ -40,7 +40,7 @@ def for_user(token: Token, request: Personal) -> Personal:
     return request.model_copy(update={"user_id": user_id}) if user_id else request  # type: ignore[return-value]
 
 
-def _shown_to(token: Token, memory: MemoryRecord) -> MemoryRecord:
+def shown_to(token: Token, memory: MemoryRecord) -> MemoryRecord:
     """Hide links to other users' memories from a token pinned to one user, since they reveal those ids."""
     if not (token.user_id and memory.links):
         return memory
@@ -61,11 +61,11 @@ def list_memories(
     """One page of the memories whose columns have these values, and how many there are in all."""
     permissions.user_for(token, conditions.get("user_id"))
     memories = permissions.readable_by(token).filter(**conditions)
-    return [_shown_to(token, one) for one in memories[offset : offset + limit].records()], memories.count()
+    return [shown_to(token, one) for one in memories[offset : offset + limit].records()], memories.count()
 
 
 def get_memory(token: Token, memory_id: str) -> MemoryRecord:
-    return _shown_to(token, permissions.readable_by(token).named(memory_id).record())
+    return shown_to(token, permissions.readable_by(token).named(memory_id).record())
 
 
 def add_memory(token: Token, new: NewMemory) -> Receipt:

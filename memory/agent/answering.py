@@ -7,6 +7,7 @@ from django.conf import settings
 from pydantic import BaseModel
 
 from memory.agent.chat import complete
+from memory.dates import Period
 from memory.models import Ledger
 from memory.retrieval import Conflict, Mode, Recall, RecallRequest, ServedMemory, Verdict, recall
 from memory.text import unsupported_specifics
@@ -41,6 +42,7 @@ class Answer(BaseModel):
     abstained: bool
     bundle: list[ServedMemory]
     more: bool = False
+    period: Period | None = None
     conflicts: list[Conflict]
     recall_id: str
     explain_url: str
@@ -66,14 +68,17 @@ def _abstention(reply: Recall) -> Answer:
 
 
 def _from_reader(reply: Recall) -> Answer:
-    lines = [
-        f'{match.span.text} (from "{match.content}") [{match.memory_id}]'
-        if match.span
-        else f"{match.content} [{match.memory_id}]"
-        for match in reply.matches
-    ]
+    lines = [line for match in reply.matches for line in _quoted(match)]
     author: Author = "reader" if reply.matches[0].span else "memory"
     return _answer(reply, "\n".join(lines), author, [match.memory_id for match in reply.matches])
+
+
+def _quoted(match: ServedMemory) -> list[str]:
+    words = f'{match.span.text} (from "{match.content}")' if match.span else match.content
+    before = (
+        f"Before, as of {one.created_at:%Y-%m-%d}: {one.content} [{one.memory_id}]" for one in match.replaces
+    )
+    return [f"{words} [{match.memory_id}]", *before]
 
 
 def _from_model(question: str, reply: Recall) -> Answer:
@@ -82,7 +87,10 @@ def _from_model(question: str, reply: Recall) -> Answer:
     text = complete([{"role": "system", "content": system}, {"role": "user", "content": question}])
 
     given = {served.memory_id: served.content for served in reply.bundle} | _disputed_sides(reply)
+    earlier = [one for served in reply.bundle for one in served.replaces]
+    given |= {one.memory_id: one.content for one in earlier}
     labels = [f"{served.subject} {served.created_at:%Y-%m-%d}" for served in reply.bundle]
+    labels += [f"{one.created_at:%Y-%m-%d}" for one in earlier]
     cited = [memory_id for memory_id in given if _mention_of(memory_id).search(text)]
     # Without its citations, or the id "7" would vouch for the number.
     claims = text

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
+from memory.conflicts import Relatives
 from memory.index import visible_to_user
 from memory.models import Ledger, WorkingSet
 from memory.records import MemoryType, Status
@@ -67,7 +68,7 @@ def read_working_set(
     settings = settings_of(ledger)
     index, engine = ready_index(ledger, settings)
     visible, held = visible_to_user(index, user_id, now), load_working_set(ledger, session_key, user_id, now)
-    for one, entry, rivals in servable_entries(visible, held, engine):
+    for one, entry, rivals in servable_entries(Relatives(visible, engine.judge), held):
         memory, content = entry.memory, entry.memory.content
         stale = is_stale(memory, settings, now)
         too_long = state.budget_used + count_tokens(content) > state.token_budget

@@ -8,24 +8,34 @@ from pydantic import BaseModel, Field
 from memory import access, curation
 from memory.api.auth import CURATE, WRITE, TokenRequest
 from memory.api.failures import FAILURES
+from memory.errors import NotFoundError
 from memory.records import MemoryRecord, MemoryType, Status
-from memory.retrieval import Conflict
+from memory.retrieval import Conflict, DatedMemory
 from memory.validation import Input, ShortText
 
 router = Router(tags=["memories"])
 MAX_BATCH = 500
 ONE_MEMORY = "/memories/{path:memory_id}"
+HISTORY = f"{ONE_MEMORY}/history"
 
 
 @dataclass(frozen=True)
 class WrittenMemory(MemoryRecord):
     conflicts: list[Conflict]
     warnings: list[str]
+    seems_to_update: list[DatedMemory]
+    seems_to_restate: list[DatedMemory]
 
     @classmethod
     def of(cls, receipt: curation.Receipt) -> "WrittenMemory":
         stored = {name: getattr(receipt.memory, name) for name in MemoryRecord.__dataclass_fields__}
-        return cls(**stored, conflicts=receipt.conflicts, warnings=receipt.warnings)
+        return cls(
+            **stored,
+            conflicts=receipt.conflicts,
+            warnings=receipt.warnings,
+            seems_to_update=receipt.seems_to_update,
+            seems_to_restate=receipt.seems_to_restate,
+        )
 
     @classmethod
     def reply(cls, receipt: curation.Receipt) -> "Reply[WrittenMemory]":
@@ -86,6 +96,30 @@ def list_memories(request: TokenRequest, listing: Query[Listing]) -> Page:
     conditions = listing.model_dump(exclude={"limit", "offset"}, exclude_none=True)
     items, count = access.list_memories(request.auth, conditions, listing.offset, listing.limit)
     return Page(items=items, count=count)
+
+
+@router.get(HISTORY, response={200: access.History | MemoryRecord, **FAILURES})
+def get_history(request: TokenRequest, memory_id: str) -> access.History | MemoryRecord:
+    """Every revision of a memory, and the chain of values that it belongs to.
+
+    If a memory's own id ends in `/history`, this address is that memory's.
+    """
+    try:
+        return access.get_memory(request.auth, f"{memory_id}/history")
+    except NotFoundError:
+        return access.get_history(request.auth, memory_id)
+
+
+@router.patch(HISTORY, auth=WRITE, response={200: WrittenMemory, **FAILURES}, include_in_schema=False)
+def edit_memory_named_history(
+    request: TokenRequest, memory_id: str, changes: Body[curation.MemoryChanges]
+) -> WrittenMemory:
+    return edit_memory(request, f"{memory_id}/history", changes)
+
+
+@router.delete(HISTORY, auth=CURATE, response={204: None, **FAILURES}, include_in_schema=False)
+def forget_memory_named_history(request: TokenRequest, memory_id: str) -> Reply[None]:
+    return forget_memory(request, f"{memory_id}/history")
 
 
 @router.get(ONE_MEMORY, response={200: MemoryRecord, **FAILURES})

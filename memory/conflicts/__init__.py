@@ -1,7 +1,18 @@
-"""Which memories cannot be true together, judged by their words and by the reader."""
+"""How two memories stand to each other: they conflict, one updates the other, or they say the same."""
 
-from memory.conflicts.by_reader import review_by_reader
+from memory.conflicts.by_reader import ReaderJudge
 from memory.conflicts.by_words import denies
-from memory.conflicts.rivals import Review, find_rivals, trust_the_words
+from memory.conflicts.relations import BY_WORDS, RULES_VERSION, Judge, Relative, Stance, find_relatives
+from memory.conflicts.updates import Relatives
 
-__all__ = ["Review", "denies", "find_rivals", "review_by_reader", "trust_the_words"]
+__all__ = [
+    "BY_WORDS",
+    "RULES_VERSION",
+    "Judge",
+    "ReaderJudge",
+    "Relative",
+    "Relatives",
+    "Stance",
+    "denies",
+    "find_relatives",
+]

@@ -1,72 +1,146 @@
-"""The reader's word on whether two memories under one subject disagree."""
+"""The reader's word on how a memory stands to its nearest neighbours."""
 
-import hashlib
-import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
-from cachetools import LRUCache, cached
 
-from memory.conflicts.by_words import takes_many_values
-from memory.encoders import Encoders, Reader, parallel_map
-from memory.index import Entry, Index, Slots
-from memory.text import LEFT_WHOLE, is_foreign
+from memory.conflicts.by_words import whole_terms
+from memory.conflicts.comparing import compare, share_a_subject
+from memory.conflicts.relations import Relative, Stance
+from memory.conflicts.word_rule import flag_by_words
+from memory.encoders import CONFLICTING, Encoders, Relation, parallel_map
+from memory.index import Entry, Slots, VisibleMemories
+from memory.records import MemoryRecord, Status
+from memory.text import LEFT_WHOLE, is_foreign, terms_of
 
-NEAREST_READ = 3
-MIN_COSINE = 0.65
-# The margin that makes a conflict. A false one withholds true memories, so a pair that the
-# word rule does not also flag needs more.
-MARGIN_WITH_THE_WORDS, MARGIN_ALONE = -1.0, 1.5
-MARGINS_KEPT = 100_000
+# Of the nearest memories, so many are read: of those written later, of the others, and under its subject.
+NEIGHBOURS, LATER_READ, EARLIER_READ, PEERS_READ = 12, 3, 2, 2
+MIN_COSINE = 0.33
+# Two shorter texts, such as "Room one" and "Room two", are labels rather than facts.
+LEAST_WORDS = 3
+# Memories written closer together than this, as in one batch or import, are in no order.
+ORDERED_FROM = timedelta(minutes=1)
+# The probabilities that are needed. Calling a true memory outdated, or withholding it, is the worse error.
+UPDATES_FROM, RESTATES_FROM = 0.9, 0.7
+# For two memories in no order, of which one tells of a change.
+TELLS_OF_A_CHANGE_FROM = 0.97
+# With the word rule's agreement, and without it. The two must then also share this much of their terms.
+CONFLICTS_FROM, CONFLICTS_UNFLAGGED_FROM, OVERLAP_NEEDED = 0.6, 0.97, 0.4
+CONFLICTS_UNDER_A_SUBJECT_FROM = 0.993
+# Of the memories that a recall has found already, a new one is compared with this many for folding.
+FOLDS_TRIED = 2
 
-# By digest, so that a forgotten memory's text does not stay behind in it.
-_margins: LRUCache[bytes, float] = LRUCache(MARGINS_KEPT)
 
+@dataclass(frozen=True)
+class ReaderJudge:
+    encoders: Encoders
 
-def review_by_reader(
-    encoders: Encoders, index: Index, entry: Entry, peers: Slots, by_words: list[Entry]
-) -> list[Entry]:
-    """Those of `by_words` that the reader does not clear, and near peers that it is sure of."""
+    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]:
+        flagged = flag_by_words(visible, entry)
+        by_words = flagged.denials + flagged.other_values
+        if not self._can_read(entry):
+            return [Relative(rival, Stance.RIVAL) for rival in by_words]
+        others = {one.memory.id: one for one in by_words + _neighbours(visible, entry, flagged.peers)}
 
-    def can_judge(one: Entry) -> bool:
-        content = one.memory.content
-        readable = index.language == "english" and not is_foreign(content, encoders.embedder.dictionary)
+        def judge(other: Entry) -> Relative | None:
+            if not self._can_read(other):
+                return Relative(other, Stance.RIVAL) if other in by_words else None
+            in_a_series = (
+                share_a_subject(entry.memory, other.memory)
+                and visible.index.slots[other.memory.id] not in flagged.peers
+            )
+            found = self._judge(
+                entry, other, is_denial=other in flagged.denials, is_flagged=other in by_words
+            )
+            return None if found and found.stance == Stance.RIVAL and in_a_series else found
+
+        return filter(None, parallel_map(judge, list(others.values())))
+
+    def restatement(self, entry: Entry, others: list[Entry]) -> Relative | None:
+        overlaps = [(_overlap(entry, other), other) for other in others]
+        for overlap, other in sorted(overlaps, key=lambda pair: -pair[0])[:FOLDS_TRIED]:
+            if overlap >= 0.5 and self._can_read(entry) and self._can_read(other):
+                found = self._judge(entry, other)
+                if found and found.stance == Stance.RESTATEMENT:
+                    return found
+        return None
+
+    def _can_read(self, entry: Entry) -> bool:
+        content = entry.memory.content
+        readable = entry.language == "english" and not is_foreign(content, self.encoders.embedder.dictionary)
         return readable and len(content) <= LEFT_WHOLE
 
-    if not can_judge(entry):
-        return by_words
-    unjudged = [peer for peer in by_words if not can_judge(peer)]
-    near = [
-        peer
-        for peer in _nearest(index, entry, peers)
-        if can_judge(peer) and not takes_many_values(entry.memory.content, peer.memory.content)
-    ]
-    needed = {peer.memory.id: (peer, MARGIN_ALONE) for peer in near}
-    needed |= {peer.memory.id: (peer, MARGIN_WITH_THE_WORDS) for peer in by_words if peer not in unjudged}
-    pairs = list(needed.values())
-    margins = parallel_map(lambda pair: _margin(encoders.reader, entry, pair[0]), pairs)
-    return unjudged + [peer for (peer, least), margin in zip(pairs, margins, strict=True) if margin >= least]
+    def _judge(
+        self, entry: Entry, other: Entry, *, is_denial: bool = False, is_flagged: bool = False
+    ) -> Relative | None:
+        """The pair is put in one order whichever of the two asks, so that both get the same answer."""
+        first, second = sorted([entry, other], key=lambda one: (one.moment, one.key))
+        if not is_flagged and not _may_be_one_fact(first, second):
+            return None
+        chances = compare(self.encoders.reader, first.memory, second.memory)
+        conflicting = 1.0 if is_denial else sum(chances[one] for one in CONFLICTING)
+        if second.moment - first.moment >= ORDERED_FROM:
+            later, updates, needed = second, conflicting, CONFLICTS_FROM if is_flagged else UPDATES_FROM
+        elif chances[Relation.FIRST_UPDATES] > chances[Relation.SECOND_UPDATES]:
+            later, updates, needed = first, chances[Relation.FIRST_UPDATES], TELLS_OF_A_CHANGE_FROM
+        else:
+            later, updates, needed = second, chances[Relation.SECOND_UPDATES], TELLS_OF_A_CHANGE_FROM
+
+        if updates >= needed and _may_update(first.memory, second.memory):
+            return Relative(other, Stance.LATER_VALUE if later is other else Stance.EARLIER_VALUE, updates)
+        is_sure = conflicting >= CONFLICTS_UNFLAGGED_FROM and _shared_terms(first, second) >= OVERLAP_NEEDED
+        is_sure |= conflicting >= CONFLICTS_UNDER_A_SUBJECT_FROM and share_a_subject(
+            first.memory, second.memory
+        )
+        if updates >= needed or is_sure or (is_flagged and conflicting >= CONFLICTS_FROM):
+            return Relative(other, Stance.RIVAL, conflicting)
+        if chances[Relation.RESTATES] >= RESTATES_FROM:
+            return Relative(other, Stance.RESTATEMENT, chances[Relation.RESTATES])
+        return None
 
 
-def _nearest(index: Index, entry: Entry, peers: Slots) -> list[Entry]:
+def _may_update(first: MemoryRecord, second: MemoryRecord) -> bool:
+    """An editor decides between a draft and a verified memory, or two verified ones under one subject."""
+    return first.status == second.status and not (
+        first.status == Status.VERIFIED and share_a_subject(first, second)
+    )
+
+
+def _neighbours(visible: VisibleMemories, entry: Entry, peers: Slots) -> list[Entry]:
+    index = visible.index
+    own, among = index.slots[entry.memory.id], visible.mask & ~index.columns["is_copy"].astype(np.bool_)
     # There are none in PostgreSQL if it was forgotten a moment ago.
-    vectors = index.vectors.of(index.slots[entry.memory.id])
-    among = np.zeros(len(index), np.bool_)
-    among[peers] = True
-    cosines = index.vectors.closest(vectors[0], among, NEAREST_READ) if len(vectors) else {}
-    return [index.at(slot) for slot, cosine in cosines.items() if cosine >= MIN_COSINE]
+    if not among[own] or not len(vectors := index.vectors.of(own)):
+        return []
+    among[own] = False
+    cosines = index.vectors.closest(vectors[0], among, NEIGHBOURS, peers[:NEIGHBOURS])
+    near = [slot for slot in sorted(cosines, key=lambda slot: -cosines[slot]) if cosines[slot] >= MIN_COSINE]
+    created = index.columns["created"]
+    later = [slot for slot in near if created[slot] > created[own]][:LATER_READ]
+    earlier = [slot for slot in near if created[slot] <= created[own]][:EARLIER_READ]
+    under_its_subject = [slot for slot in near if slot in peers][:PEERS_READ]
+    return [index.at(slot) for slot in dict.fromkeys(later + earlier + under_its_subject)]
 
 
-def _texts(first: Entry, second: Entry) -> list[str]:
-    return [
-        min(first.memory.subject, second.memory.subject),
-        *sorted([first.memory.content, second.memory.content]),
-    ]
+def _may_be_one_fact(first: Entry, second: Entry) -> bool:
+    """The reader heeds subjects too little: a birthday under Mum must not update the one under Dad."""
+    if all(len(one.memory.content.split()) < LEAST_WORDS for one in (first, second)):
+        return False
+    ours, theirs = (terms_of(one.memory.subject, one.language) for one in (first, second))
+    return ours <= second.terms or theirs <= first.terms
 
 
-def _digest(reader: Reader, first: Entry, second: Entry) -> bytes:
-    return hashlib.sha256("\0".join([reader.name, *_texts(first, second)]).encode()).digest()
+def _shared_terms(first: Entry, second: Entry) -> float:
+    """The share of the longer one's terms that both have."""
+    ours, theirs = first.content_terms, second.content_terms
+    return len(ours & theirs) / (max(len(ours), len(theirs)) or 1)
 
 
-@cached(_margins, key=_digest, lock=threading.Lock())
-def _margin(reader: Reader, first: Entry, second: Entry) -> float:
-    return reader.conflict_margin(*_texts(first, second))
+def _overlap(first: Entry, second: Entry) -> float:
+    """The share of the shorter one's terms that both have. Zero if each has its own number or identifier."""
+    ours, theirs = (whole_terms(one.memory.content, one.language) for one in (first, second))
+    if all(any(not term.isalpha() for term in only) for only in (ours - theirs, theirs - ours)):
+        return 0
+    return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)

@@ -5,7 +5,8 @@
 
 from memory.curation.adding import add_memories, add_memory, insert_memory, new_id
 from memory.curation.bulk import IncomingLink, IncomingMemory, store_links, store_memories
-from memory.curation.conflict_queue import check_for_conflicts, open_conflicts, unchecked_changes
+from memory.curation.changed_values import ChainedValue, value_chain
+from memory.curation.confirming import Decision, SeenPair, decide_pairs
 from memory.curation.duplicates import fingerprint, require_same
 from memory.curation.editing import archive_memory, edit_memory, restore_revision, verify_memory
 from memory.curation.forgetting import forget_memory, forget_user
@@ -46,7 +47,8 @@ from memory.curation.outcomes import (
     dismiss_corrections,
     reinforce,
 )
-from memory.curation.receipts import Receipt, conflicts_of, issue_receipt
+from memory.curation.queues import fill_queues, inferred_pairs, open_conflicts, unchecked_changes
+from memory.curation.receipts import Receipt, issue_receipt, relations_of
 from memory.curation.settling import keep_both, keep_one, replace_both
 from memory.curation.superseding import only_proposes
 from memory.curation.tokens import TokenFields, create_token, note_token_use, revoke_token

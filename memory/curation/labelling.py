@@ -14,7 +14,7 @@ from memory.text import squash
 from memory.validation import Input
 
 # A label keeps only the options that decide which memories can answer, and not limits such as budgets.
-_KEPT_OPTIONS = {"user_id", "mode", *FILTERS}
+_KEPT_OPTIONS = {"user_id", "mode", "as_of", *FILTERS}
 
 
 class Feedback(Input):
@@ -64,7 +64,8 @@ def remove_label(ledger: Ledger, label_key: int) -> None:
 
 
 def _options(trace: Trace) -> dict[str, object]:
-    return trace.request.model_dump(mode="json", include=_KEPT_OPTIONS, exclude_defaults=True)
+    kept = _KEPT_OPTIONS | {"asked_at"} if trace.question.time.period else _KEPT_OPTIONS
+    return trace.request_at_its_time.model_dump(mode="json", include=kept, exclude_defaults=True)
 
 
 def _digest(trace: Trace) -> str:

@@ -1,14 +1,15 @@
-"""The result of a write: the stored memory, with its conflicts and any warnings."""
+"""The result of a write: the stored memory, how it stands to others, and any warnings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.utils import timezone
 
+from memory.conflicts import Relatives, Stance
 from memory.index import visible_to_user
 from memory.models import Ledger
 from memory.provenance import provenance
 from memory.records import MemoryRecord
-from memory.retrieval import Conflict, ready_index, settings_of
+from memory.retrieval import Conflict, DatedMemory, ready_index, settings_of
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,15 @@ class Receipt:
     created: bool
     conflicts: list[Conflict]
     warnings: list[str]
+    seems_to_update: list[DatedMemory] = field(default_factory=list)
+    seems_to_restate: list[DatedMemory] = field(default_factory=list)
+    seems_updated_by: list[DatedMemory] = field(default_factory=list)
 
 
 def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnings: list[str]) -> Receipt:
     settings, now = settings_of(ledger), timezone.now()
-    conflicts = conflicts_of(ledger, memory, memory.user_id)
-    opposed = {conflict.memory_ids[1] for conflict in conflicts}
+    related = relations_of(ledger, memory, memory.user_id)
+    opposed = {rival.id for rival in related[Stance.RIVAL]}
 
     warnings = list(warnings)
     if (trust := provenance(memory).value) < settings.min_top_score:
@@ -35,17 +39,37 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
     if memory.is_expired(now):
         warnings.append("Its valid_until has passed, so it will not be recalled.")
     warnings += [
+        f"The later {one.id} seems to update it, and is served instead."
+        for one in related[Stance.LATER_VALUE]
+    ]
+    warnings += [
         f"It only proposes to supersede the verified {link.target}, which is served until an editor decides."
         for link in memory.links
         if link.proposed and link.source == memory.id and link.target in opposed
     ]
-    return Receipt(memory, created, conflicts, warnings)
+    return Receipt(
+        memory,
+        created,
+        [Conflict.between(memory, rival) for rival in related[Stance.RIVAL]],
+        warnings,
+        [DatedMemory.of(one) for one in related[Stance.EARLIER_VALUE]],
+        [DatedMemory.of(one) for one in related[Stance.RESTATEMENT]],
+        [DatedMemory.of(one) for one in related[Stance.LATER_VALUE]],
+    )
 
 
-def conflicts_of(ledger: Ledger, memory: MemoryRecord, user_id: str | None) -> list[Conflict]:
-    """The memory's conflicts, as a recall for this user would find them."""
+def relations_of(
+    ledger: Ledger, memory: MemoryRecord, user_id: str | None
+) -> dict[Stance, list[MemoryRecord]]:
+    """As a recall for this user would find them."""
+    relatives = relatives_for(ledger, user_id)
+    entry = relatives.visible.entry(memory.id)
+    return {
+        stance: [one.entry.memory for one in relatives.of(entry, stance)] if entry else []
+        for stance in Stance
+    }
+
+
+def relatives_for(ledger: Ledger, user_id: str | None) -> Relatives:
     index, engine = ready_index(ledger, settings_of(ledger))
-    visible = visible_to_user(index, user_id, timezone.now())
-    entry = visible.entry(memory.id)
-    rivals = engine.find_rivals(visible, entry) if entry else []
-    return [Conflict.between(memory, rival.memory) for rival in rivals]
+    return Relatives(visible_to_user(index, user_id, timezone.now()), engine.judge)

@@ -2,7 +2,7 @@
 
 from memory.encoders.cores import parallel_map
 from memory.encoders.embedder import DIMENSIONS, Embedder, QueryKind, Vectors, passage
-from memory.encoders.files import EMBEDDER, READER, Tuned, download, sha256_of
+from memory.encoders.files import COMPARER, EMBEDDER, READER, Tuned, download, sha256_of
 from memory.encoders.network import open_tokenizer
 from memory.encoders.pair import Encoders, load_encoders
 from memory.encoders.plain import PlainEmbedder
@@ -11,6 +11,7 @@ from memory.encoders.reader import CONFLICTING, LOGITS, Reader, Reading, Relatio
 from memory.encoders.weights import save_changes
 
 __all__ = [
+    "COMPARER",
     "CONFLICTING",
     "DIMENSIONS",
     "EMBEDDER",

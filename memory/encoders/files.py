@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.conf import settings
@@ -68,6 +68,8 @@ READER = Tuned(
     role="reader",
     prefix="bert.",
 )
+# The reader, tuned further on pairs of memories. One set of weights for both jobs abstained less well.
+COMPARER = replace(READER, role="comparer")
 
 
 def sha256_of(path: Path) -> str:

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.encoders.files import READER
+from memory.encoders.files import COMPARER, READER
 from memory.encoders.network import Network
 from memory.encoders.prompts import comparison, prompt_for
 
@@ -42,7 +42,7 @@ class Reading:
 
 class Reader:
     def __init__(self) -> None:
-        self._network = Network(READER)
+        self._network, self._comparer = Network(READER), Network(COMPARER)
         self.name = self._network.name
 
     def read(self, question: str, subject: str, text: str) -> Reading:
@@ -55,15 +55,11 @@ class Reader:
         span = _best_span(output.rows[1:], prompt.offsets) if prompt.offsets else (0, len(text))
         return Reading(answers, bears, published, span)
 
-    def conflict_margin(self, subject: str, first: str, second: str) -> float:
-        """Log-odds that two statements cannot both hold. Sorted, so that their order does not matter."""
-        first, second = sorted([first, second])
-        prompt = prompt_for(self._network.tokenizer, comparison(subject, first), "", second)
-        logits = dict(zip(LOGITS, self._network.run(prompt.tokens, prompt.segments, [0]).logits, strict=True))
-        against = np.logaddexp.reduce([logits[one] for one in Relation if one in CONFLICTING])
-        return float(
-            against - np.logaddexp.reduce([logits[one] for one in Relation if one not in CONFLICTING])
-        )
+    def compare(self, subject: str, first: str, second: str) -> dict[Relation, float]:
+        """The probability of each relation."""
+        prompt = prompt_for(self._comparer.tokenizer, comparison(subject, first), "", second)
+        logits = self._comparer.run(prompt.tokens, prompt.segments, [0]).logits[-len(Relation) :]
+        return dict(zip(Relation, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
 
 
 def _best_span(logits: NDArray[np.float32], offsets: list[tuple[int, int]]) -> tuple[int, int]:

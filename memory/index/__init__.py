@@ -19,6 +19,7 @@ from memory.index.embeddings import (
 )
 from memory.index.index import Entry, Index
 from memory.index.loading import entries_of, next_waiting, with_vectors
+from memory.index.past import index_as_of
 from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
 from memory.index.visibility import VisibleMemories, visible_beside, visible_to_user
 
@@ -40,6 +41,7 @@ __all__ = [
     "embeds_in_background",
     "ensure_vectors",
     "entries_of",
+    "index_as_of",
     "make_embeddings",
     "next_waiting",
     "passages_of",

@@ -10,12 +10,14 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.dates import MemoryTime, Tense, date_memory, widest_time
 from memory.index.vectors import NO_SLOTS, InMemoryVectors, Mask, Slots, VectorSearch
 from memory.provenance import provenance
 from memory.records import CONSOLIDATION_PREFIX, RECORD_JSON, MemoryRecord, Status
@@ -25,7 +27,8 @@ Key = str | tuple[str, str]
 
 # With their `array` type codes. The last five hold 64-bit hashes, which only ever meet `==`.
 COLUMNS = {
-    **dict.fromkeys(["created", "expires", "provenance"], "d"),
+    **dict.fromkeys(["created", "since", "until", "expires", "provenance"], "d"),
+    **dict.fromkeys(["is_dated", "is_copy"], "b"),
     **dict.fromkeys(["key", "reinforcements", "user", "subject", "type", "status", "wording"], "q"),
 }
 
@@ -48,6 +51,18 @@ class Entry:
         characters = characters_of_unspaced(self.memory.content + labels)
         return self.content_terms | terms_of(labels, self.language) | characters
 
+    def time_in(self, zone: tzinfo) -> MemoryTime:
+        """Dates are read only in English."""
+        return date_memory(
+            self.memory.content if self.language == "english" else "", self.memory.created_at, zone
+        )
+
+    @cached_property
+    def moment(self) -> datetime:
+        """For telling which of two memories is the later. A birthday's date says nothing of that."""
+        time = self.time_in(UTC)
+        return time.written.end if time.tense == Tense.PRESENT else time.moment
+
     def posting_keys(self) -> Iterator[Key]:
         yield from self.terms
         yield from {("tag", squash(tag)) for tag in self.memory.tags}
@@ -56,8 +71,13 @@ class Entry:
         memory = self.memory
         # A copy of older memories must not dispute their corrections.
         is_copy = memory.id.startswith(CONSOLIDATION_PREFIX) and memory.status == Status.DRAFT
+        since, until, is_dated = widest_time(self.time_in)
         return {
             "created": memory.created_at.timestamp(),
+            "since": since,
+            "until": until,
+            "is_dated": is_dated,
+            "is_copy": is_copy,
             "expires": memory.valid_until.timestamp() if memory.valid_until else math.inf,
             "provenance": provenance(memory).value,
             "key": self.key,
@@ -100,6 +120,11 @@ class Index:
     def unexpired(self, timestamp: float) -> Mask:
         """Every other mask may include vacated slots; this one never does."""
         return np.asarray(self.columns["expires"] > timestamp)
+
+    def written_by(self, timestamp: float) -> "Index":
+        """The later memories keep their slots, and count as expired."""
+        expires = np.where(self.columns["created"] <= timestamp, self.columns["expires"], -math.inf)
+        return replace(self, columns=self.columns | {"expires": expires})
 
     def mask(self, facet: str, values: Iterable[str]) -> Mask:
         mask = np.zeros(len(self), np.bool_)

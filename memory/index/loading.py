@@ -33,6 +33,11 @@ def with_vectors(index: Index, embedder: Embedder, name: str, *, may_defer: bool
     return _load_vectors(index, new, embedder, name, defer=may_defer and len(new) > EMBEDDED_ON_DEMAND)
 
 
+def with_stored_vectors(index: Index, embedder: Embedder) -> Index:
+    """It writes nothing. A text that has no stored vectors is embedded whenever a search needs it."""
+    return _load_vectors(index, range(index.vectors.covers, len(index)), embedder, "the past", defer=True)
+
+
 def next_waiting(index: Index) -> dict[int, list[str]]:
     """By slot, the passages of the next few memories that wait for vectors."""
     waiting = index.vectors.waiting if isinstance(index.vectors, BackloggedVectors) else {}

@@ -1,6 +1,6 @@
 """Which memories exist for one user, and which of those a recall may serve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -28,6 +28,9 @@ class VisibleMemories:
 
     def most_in_one_memory(self, terms: frozenset[str]) -> int:
         return int(self.index.coverage(dict.fromkeys(terms, 1.0)).max(initial=0, where=self.mask))
+
+    def narrowed(self, among: Mask) -> "VisibleMemories":
+        return replace(self, servable=self.servable & among)
 
     def excluding_filters(self, memory_id: str) -> list[str]:
         slot = self.index.slots[memory_id]

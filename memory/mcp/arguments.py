@@ -45,8 +45,9 @@ class Recall(Arguments, RecallRequest):
     """Look in long-term memory. Call it before you state anything about this user, team or project that the
     conversation has not told you, and before a task that their preferences or rules may bear on. Send one
     question, the task itself, or a topic. A question gets only memories that answer it; a task or topic gets
-    background. Follow the reply's `instruction`: when nothing stored answers, say so and do not guess. If
-    `verdict` is `disputed`, report both sides and pick neither."""
+    background. You may name a time, such as "last week". Follow the reply's `instruction`: when nothing
+    stored answers, say so and do not guess. If `verdict` is `disputed`, report both sides and pick neither.
+    """
 
 
 class Remember(Arguments):

@@ -1,6 +1,6 @@
 """What each tool does. Replies leave out whatever is empty, since a model pays for every token."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +8,28 @@ from django.urls import reverse
 from django.utils import timezone
 
 from memory import access
-from memory.curation import Correcting, NewMemory, Receipt, Reinforcing, conflicts_of
+from memory.conflicts import Stance
+from memory.curation import Correcting, NewMemory, Receipt, Reinforcing, relations_of
 from memory.errors import InvalidError, NotFoundError
 from memory.mcp import arguments
 from memory.models import Scope, Token
-from memory.retrieval import Conflict, Recall, RecallRequest, ServedMemory, explain, instruction_for, recall
+from memory.retrieval import (
+    Conflict,
+    DatedMemory,
+    Recall,
+    RecallRequest,
+    ServedMemory,
+    explain,
+    instruction_for,
+    recall,
+)
 
 Reply = dict[str, Any]
 TITLE_LENGTH = 200
+UPSERT_HINT = (
+    "Both are kept, and recall serves one. If you are sure that the earlier one no longer holds, "
+    "call emr_upsert with its id and this content, which retires it."
+)
 
 
 @dataclass(frozen=True)
@@ -31,16 +45,22 @@ class Caller:
 def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
     reply = _recall(caller.token, asked)
     related = [{"memory_id": near.memory_id, "reason": near.reason} for near in reply.related]
+    has_history = any(memory.replaces for memory in reply.bundle)
     return {
         "verdict": reply.verdict,
         "abstained": reply.abstained,
         "mode": reply.mode,
-        "instruction": instruction_for(reply.verdict, reply.query_kind, more=reply.more),
+        "instruction": instruction_for(
+            reply.verdict, reply.query_kind, more=reply.more, has_history=has_history
+        ),
         "bundle": [_served(memory) for memory in reply.bundle],
         "more": reply.more,
         "recall_id": reply.recall_id,
     } | _present(
-        abstention_reason=reply.abstention_reason, related=related, conflicts=_sides(reply.conflicts)
+        period=reply.model_dump(mode="json", include={"period"})["period"],
+        abstention_reason=reply.abstention_reason,
+        related=related,
+        conflicts=_sides(reply.conflicts),
     )
 
 
@@ -94,13 +114,18 @@ def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
         successor = f" It was replaced by {memory.superseded_by!r}." if memory.superseded_by else ""
         raise NotFoundError(f"{memory.id!r} is no longer in recall.{successor}")
     details = {"status": memory.status, "type": memory.type, "recorded": f"{memory.created_at:%Y-%m-%d}"}
-    conflicts = conflicts_of(token.ledger, memory, token.user_id)
+    related = relations_of(token.ledger, memory, token.user_id)
+    conflicts = [Conflict.between(memory, rival) for rival in related[Stance.RIVAL]]
+    earlier, later = (
+        _dated(map(DatedMemory.of, related[one])) for one in (Stance.EARLIER_VALUE, Stance.LATER_VALUE)
+    )
     return {
         "id": memory.id,
         "title": memory.subject or memory.content[:TITLE_LENGTH],
         "text": memory.content,
         "url": caller.url_of(memory.id),
-        "metadata": details | _present(unresolved_conflicts=_sides(conflicts)),
+        "metadata": details
+        | _present(unresolved_conflicts=_sides(conflicts), replaces=earlier, updated_by=later),
     }
 
 
@@ -140,7 +165,12 @@ def _draft_fields(token: Token, new: arguments.Remember) -> dict[str, Any]:
 def _written(receipt: Receipt) -> Reply:
     memory = receipt.memory
     return {"memory_id": memory.id, "status": memory.status, "created": receipt.created} | _present(
-        supersedes=memory.supersedes, conflicts=_sides(receipt.conflicts), warnings=receipt.warnings
+        supersedes=memory.supersedes,
+        conflicts=_sides(receipt.conflicts),
+        seems_to_update=_dated(receipt.seems_to_update),
+        seems_to_restate=_dated(receipt.seems_to_restate),
+        hint=UPSERT_HINT if receipt.seems_to_update or receipt.seems_to_restate else None,
+        warnings=receipt.warnings,
     )
 
 
@@ -149,7 +179,17 @@ def _served(memory: ServedMemory) -> Reply:
         **memory.model_dump(include={"memory_id", "content", "subject", "status", "stale", "truncated"}),
         recorded=f"{memory.created_at:%Y-%m-%d}",
         via=memory.via if memory.via != "match" else None,
+        replaces=_dated(memory.replaces),
+        restated_by=memory.restated_by,
+        outdated_since=memory.outdated_since and f"{memory.outdated_since:%Y-%m-%d}",
     )
+
+
+def _dated(memories: Iterable[DatedMemory]) -> list[Reply]:
+    return [
+        {"memory_id": one.memory_id, "content": one.content, "recorded": f"{one.created_at:%Y-%m-%d}"}
+        for one in memories
+    ]
 
 
 def _sides(conflicts: list[Conflict]) -> list[Reply]:

@@ -1,4 +1,4 @@
-from memory.models.conflicts import OpenConflict
+from memory.models.conflicts import InferredPair, OpenConflict
 from memory.models.embeddings import Embedding
 from memory.models.history import Change, Forgetting, Revision, SettingsChange
 from memory.models.imports import Import, ImportState, Upload
@@ -21,6 +21,7 @@ __all__ = [
     "Forgetting",
     "Import",
     "ImportState",
+    "InferredPair",
     "Judgement",
     "Label",
     "Ledger",

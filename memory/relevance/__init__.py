@@ -2,6 +2,7 @@
 
 from memory.relevance.lexical import LEXICAL_VERSION, alignment, lexical_scorer
 from memory.relevance.modes import Mode, ModeChoice
+from memory.relevance.period_only import PeriodScorer, period_choice
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, LackKind, Scorer
 from memory.relevance.semantic.gate import (
@@ -39,6 +40,7 @@ __all__ = [
     "Mode",
     "ModeChoice",
     "Models",
+    "PeriodScorer",
     "Purpose",
     "Question",
     "Scorer",
@@ -52,6 +54,7 @@ __all__ = [
     "loader",
     "measure_reference",
     "measure_signals",
+    "period_choice",
     "read_question",
     "semantic_scorer",
 ]

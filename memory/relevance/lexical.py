@@ -1,11 +1,12 @@
 """Lexical relevance: the share of the question's weight that a memory covers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from memory.index import Entry, VisibleMemories
+from memory.dates import AskedTime
+from memory.index import Entry, Mask, VisibleMemories
 from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, Term, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
@@ -13,7 +14,7 @@ from memory.relevance.thresholds import Thresholds, band_in
 from memory.score import Score
 
 # Logged with each recall. Raise it when a change here, or to the terms, can alter what passes.
-LEXICAL_VERSION = "lexical-1"
+LEXICAL_VERSION = "lexical-2"
 # A smaller ledger lacks most words, so a word that it lacks says nothing about the question.
 MEMORIES_FOR_A_VOCABULARY = 30
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
@@ -51,6 +52,9 @@ class LexicalScorer:
         most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_CANDIDATES]]
         return list(dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()]))
 
+    def narrowed(self, among: Mask) -> "LexicalScorer":
+        return replace(self, visible=self.visible.narrowed(among))
+
     def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
         """Terms are cheap to compare, so all are assessed at once."""
         return waiting
@@ -87,8 +91,10 @@ class LexicalScorer:
         )
 
 
-def lexical_scorer(query: str, mode: Mode, visible: VisibleMemories, thresholds: Thresholds) -> LexicalScorer:
-    return LexicalScorer(read_question(query, visible, choose_mode(mode, {})), visible, thresholds)
+def lexical_scorer(
+    query: str, mode: Mode, time: AskedTime, visible: VisibleMemories, thresholds: Thresholds
+) -> LexicalScorer:
+    return LexicalScorer(read_question(query, visible, choose_mode(mode, {}), time), visible, thresholds)
 
 
 def alignment(question: Question, entry: Entry) -> float:

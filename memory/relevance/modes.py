@@ -21,7 +21,7 @@ class ModeChoice:
     """What a query was treated as. The defaults describe a recall that had no classifier to ask."""
 
     kind: QueryKind = QueryKind.QUESTION
-    chosen_by: Literal["caller", "classifier", "default"] = "default"
+    chosen_by: Literal["caller", "classifier", "period", "default"] = "default"
     probabilities: dict[QueryKind, float] = field(default_factory=dict)
 
     @property

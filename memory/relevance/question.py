@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from memory.dates import AskedTime
 from memory.index import VisibleMemories
 from memory.relevance.modes import ModeChoice
 from memory.text import read_words
@@ -28,6 +29,7 @@ class Question:
     # How many memories the weights were taken over.
     memories: int
     choice: ModeChoice = field(default_factory=ModeChoice)
+    time: AskedTime = field(default_factory=AskedTime)
 
     @cached_property
     def weights(self) -> dict[str, float]:
@@ -46,7 +48,9 @@ def term_weight(holders: int, memories: int) -> float:
     return math.log(1 + (memories - holders + 0.5) / (holders + 0.5))
 
 
-def read_question(text: str, visible: VisibleMemories, choice: ModeChoice | None = None) -> Question:
+def read_question(
+    text: str, visible: VisibleMemories, choice: ModeChoice | None = None, time: AskedTime | None = None
+) -> Question:
     words = list(read_words(text, visible.index.language))
     memories = int(np.count_nonzero(visible.mask))
     terms: dict[str, Term] = {}
@@ -56,4 +60,11 @@ def read_question(text: str, visible: VisibleMemories, choice: ModeChoice | None
                 holders = visible.holders(stem)
                 terms[stem] = Term(stem, word.text, term_weight(holders, memories), unseen=not holders)
     function_words = dict.fromkeys(word.text.lower() for word in words if not word.terms)
-    return Question(text, tuple(terms.values()), tuple(function_words), memories, choice or ModeChoice())
+    return Question(
+        text,
+        tuple(terms.values()),
+        tuple(function_words),
+        memories,
+        choice or ModeChoice(),
+        time or AskedTime(),
+    )

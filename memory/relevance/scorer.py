@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.index import Entry, Slots
+from memory.index import Entry, Mask, Slots
 from memory.relevance.question import Question
 from memory.score import Score
 
@@ -30,7 +30,18 @@ class Check:
 
 
 LackKind = Literal[
-    "words", "noun", "contrast", "who", "when", "where", "why", "figure", "answer", "bearing", "novelty"
+    "words",
+    "noun",
+    "contrast",
+    "who",
+    "when",
+    "where",
+    "why",
+    "figure",
+    "answer",
+    "bearing",
+    "novelty",
+    "time",
 ]
 
 
@@ -66,6 +77,8 @@ class Judged(NamedTuple):
 
     relevance: float
     passed: bool
+    # True if it passed, but only says again what an earlier candidate said.
+    repeats: bool = False
 
 
 # For some slots, what ranking will multiply their relevance by.
@@ -84,6 +97,9 @@ class Scorer(Protocol):
 
     def candidates(self, standings: Standings) -> list[int]:
         """The slots that are worth a full score, the likeliest first."""
+
+    def narrowed(self, among: Mask) -> "Scorer":
+        """One that finds its candidates among those alone, and gives each memory the same score."""
 
     def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
         """Which of the waiting candidates to assess next, for a caller who wants so many. Empty to stop."""

@@ -19,8 +19,8 @@ from memory.retrieval.output.labels import (
 )
 from memory.retrieval.output.log import ERASED, no_such_recall, read_log, require_question
 from memory.retrieval.output.prompt import instruction_for, quoted_json
-from memory.retrieval.output.reply import Conflict, Recall, ServedMemory, write_reply
-from memory.retrieval.output.wording import mode_reason
+from memory.retrieval.output.reply import Conflict, DatedMemory, Recall, ServedMemory, write_reply
+from memory.retrieval.output.wording import days_of, mode_reason
 from memory.retrieval.pipeline import recall, trace_recall
 from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of

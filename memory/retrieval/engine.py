@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from memory.conflicts import Review, find_rivals, review_by_reader, trust_the_words
+from memory.conflicts import BY_WORDS, Judge, ReaderJudge
+from memory.dates import AskedTime
 from memory.encoders import Embedder
 from memory.errors import UnavailableError
-from memory.index import Entry, Index, VisibleMemories, current_index
+from memory.index import Index, VisibleMemories, current_index
 from memory.metrics import stage
 from memory.models import Ledger
 from memory.relevance import (
@@ -28,21 +29,18 @@ class Engine:
     profile: Profile
     # It is logged with each recall, and changes when other memories could pass.
     version: str
-    scorer_for: Callable[[str, Mode, VisibleMemories, Thresholds], Scorer]
-    review_conflicts: Review
+    scorer_for: Callable[[str, Mode, AskedTime, VisibleMemories, Thresholds], Scorer]
+    judge: Judge
     # None if the profile needs no vectors.
     embedder: Embedder | None
 
-    def find_rivals(self, visible: VisibleMemories, entry: Entry) -> list[Entry]:
-        return find_rivals(visible, entry, self.review_conflicts)
 
-
-LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, trust_the_words, embedder=None)
+LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, BY_WORDS, embedder=None)
 
 
 def semantic_engine(models: Models) -> Engine:
-    scorer_for, review = partial(semantic_scorer, models), partial(review_by_reader, models)
-    return Engine(Profile.SEMANTIC, models.gate.version, scorer_for, review, models.embedder)
+    scorer_for = partial(semantic_scorer, models)
+    return Engine(Profile.SEMANTIC, models.gate.version, scorer_for, ReaderJudge(models), models.embedder)
 
 
 def engine_for(settings: RecallSettings, requested: Profile | None = None) -> Engine:

@@ -9,7 +9,6 @@ from memory.index import Entry
 from memory.models import Ledger
 from memory.records import MemoryRecord, Status
 from memory.relevance import Check
-from memory.retrieval.engine import ready_index
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.output.explanation import Explanation, explanation_of
@@ -23,7 +22,7 @@ def explain(ledger: Ledger, recall_id: str, memory_id: str, *, now: datetime | N
     trace = read_log(ledger, recall_id)
     logged = trace.finding_of(memory_id)
     finding = logged or score_now(ledger, trace, memory_id, now or timezone.now())
-    return explanation_of(finding, trace.question.choice, as_of=trace.clock.isoformat() if logged else "now")
+    return explanation_of(finding, trace.question, as_of=trace.clock.isoformat() if logged else "now")
 
 
 def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Finding:
@@ -31,11 +30,9 @@ def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Fi
     require_question(trace)
     settings = trace.settings
     memory = ledger.memories.visible_to(trace.request.user_id).named(memory_id).record()
-    index, engine = ready_index(ledger, settings, settings.profile)
     # In the mode that was used then, which an earlier release or other models may have chosen differently.
-    context = open_context(
-        index, engine, trace.request.model_copy(update={"mode": trace.mode}), settings, now
-    )
+    request = trace.request_at_its_time.model_copy(update={"mode": trace.mode, "profile": settings.profile})
+    context = open_context(ledger, request, settings, now)
     if entry := context.visible.entry(memory_id):
         finding = score_non_candidate(context, entry)
         return (
@@ -43,11 +40,13 @@ def score_now(ledger: Ledger, trace: Trace, memory_id: str, now: datetime) -> Fi
         )
     finding = gate_one(context, Entry(memory, settings.language))
     return replace(finding, checks=(Check.at_least("live", 0, 1), *finding.checks)).with_outcome(
-        *_why_not_live(memory)
+        *_why_not_live(memory, context.now if request.as_of else None)
     )
 
 
-def _why_not_live(memory: MemoryRecord) -> tuple[Outcome, str]:
+def _why_not_live(memory: MemoryRecord, as_of: datetime | None) -> tuple[Outcome, str]:
+    if as_of:
+        return Outcome.FILTERED, wording.not_live_then(memory, as_of)
     if memory.superseded_by:
         return Outcome.SUPERSEDED, wording.superseded(memory.superseded_by)
     if memory.valid_until and memory.status != Status.ARCHIVED:

@@ -1,6 +1,7 @@
 """What a recall makes of one memory. The stages refine it; the reply, the log and the page read it."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -17,6 +18,9 @@ class Outcome(StrEnum):
     OUTSCORED = "outscored"
     OVERRULED = "overruled"
     DISPUTED = "disputed"
+    UPDATED = "updated"
+    RESTATED = "restated"
+    OUT_OF_PERIOD = "out_of_period"
     FAILED_GATE = "failed_gate"
     NOT_A_CANDIDATE = "not_a_candidate"
     FILTERED = "filtered"
@@ -54,6 +58,11 @@ class Finding:
     via: Via = "match"
     rivals: tuple[str, ...] = ()
     path: tuple[Step, ...] = ()
+    # The ids of the earlier values that it brings up to date, the latest first, and of those folded into it.
+    replaces: tuple[str, ...] = ()
+    restated_by: tuple[str, ...] = ()
+    # When it was updated, if it is served all the same because the recall asks about its time.
+    outdated_since: datetime | None = None
     # The part of the content that was served, when the budget allowed no more.
     excerpt: tuple[int, int] | None = None
 
@@ -77,6 +86,6 @@ def near_misses(findings: list[Finding]) -> list[Finding]:
     near = [
         finding
         for finding in findings
-        if finding.outcome in (Outcome.FAILED_GATE, Outcome.OVERRULED) and finding.near
+        if finding.outcome in (Outcome.FAILED_GATE, Outcome.OVERRULED, Outcome.OUT_OF_PERIOD) and finding.near
     ]
     return sorted(near, key=lambda finding: -finding.relevance.value)[:MAX_RELATED]

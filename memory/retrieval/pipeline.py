@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from memory.metrics import count_recall
 from memory.models import Ledger
-from memory.retrieval.engine import ready_index
 from memory.retrieval.output.log import write_log
 from memory.retrieval.output.reply import Recall, write_reply
 from memory.retrieval.request import RecallRequest
@@ -19,6 +18,9 @@ from memory.retrieval.stages.contrast import name_contrasts
 from memory.retrieval.stages.gate import apply_gate
 from memory.retrieval.stages.graph import expand_graph
 from memory.retrieval.stages.rank import rank
+from memory.retrieval.stages.restatements import fold_restatements
+from memory.retrieval.stages.times import order_by_time, search_other_times
+from memory.retrieval.stages.updates import follow_updates
 from memory.retrieval.stages.verdict import reach_verdict
 from memory.retrieval.stages.working_set import add_working_set, load_working_set
 from memory.retrieval.trace import Trace
@@ -50,15 +52,18 @@ def trace_recall(
     now: datetime | None = None,
 ) -> Trace:
     """The recall itself. Called directly to try other settings, which leaves no log."""
-    index, engine = ready_index(ledger, settings, request.profile)
-    settings = settings.with_threshold(request.threshold).model_copy(update={"profile": engine.profile})
-    context = open_context(index, engine, request, settings, now or timezone.now())
-    held = load_working_set(ledger, request.session_key, request.user_id, context.now)
+    now = now or timezone.now()
+    context = open_context(ledger, request, settings, now)
+    held = load_working_set(ledger, request.session_key, request.user_id, now)
 
-    candidates = find_candidates(context)
-    findings = apply_gate(context, candidates)
+    scorer, candidates = find_candidates(context)
+    findings = apply_gate(context, scorer, candidates)
+    findings = search_other_times(context, findings)
+    findings = follow_updates(context, findings)
     findings = resolve_conflicts(context, findings)
+    findings = fold_restatements(context, findings)
     findings = rank(context, findings)
+    findings = order_by_time(context, findings)
     findings = expand_graph(context, findings)
     findings = add_working_set(context, findings, held)
     findings = fill_bundle(request, findings)
@@ -69,13 +74,13 @@ def trace_recall(
         id=uuid4(),
         ledger_name=ledger.name,
         asked_by=asked_by,
-        clock=context.now,
+        clock=now,
         request=request,
-        settings=settings,
-        gate_version=engine.version,
+        settings=context.settings,
+        gate_version=context.engine.version,
         question=context.scorer.question,
         findings=findings,
         verdict=verdict,
         abstention_reason=reason,
-        unread=runners_up(index, candidates, findings),
+        unread=runners_up(context.visible.index, candidates, findings),
     )

@@ -10,7 +10,7 @@ from memory.records import MemoryType, Status
 from memory.relevance import MAX_CANDIDATES, Mode
 from memory.retrieval.settings import Profile
 from memory.text import squash
-from memory.validation import Input, Integer, Moment, Number, ShortText
+from memory.validation import Input, Integer, LocalMoment, Moment, Number, ShortText
 
 MAX_QUERY_LENGTH = 2000
 MAX_MEMORIES = MAX_CANDIDATES
@@ -48,6 +48,11 @@ class RecallRequest(Input):
     threshold: Number | None = Field(
         default=None, ge=0, le=1, description="This call's strictness. The ledger's own unless given."
     )
+    asked_at: LocalMoment | None = Field(
+        default=None,
+        description="Anchors words such as `yesterday`. Now, in the ledger's timezone, unless given.",
+    )
+    as_of: LocalMoment | None = Field(default=None, description="Recall from the ledger as it stood then.")
     max_memories: Integer = Field(default=8, ge=1, le=MAX_MEMORIES)
     token_budget: Integer | None = Field(default=None, ge=1, description="A token is four characters.")
     profile: Profile | None = Field(default=None, description="The ledger's own profile unless given.")

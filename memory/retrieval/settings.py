@@ -1,5 +1,7 @@
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, Field
 
@@ -20,6 +22,14 @@ def _known_language(language: str) -> str:
     return language
 
 
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError("should be the name of a time zone, such as Europe/Lisbon or UTC") from None
+    return name
+
+
 Days = Annotated[Integer, Field(ge=1, le=36_500)]
 
 
@@ -32,6 +42,9 @@ class RecallSettings(Thresholds):
     language: Annotated[str, AfterValidator(_known_language)] = Field(
         default="english", title="Language", description="The models know only English."
     )
+    timezone: Annotated[str, AfterValidator(_known_zone)] = Field(
+        default="UTC", title="Time zone", description="Where a day begins, for words such as yesterday."
+    )
     stale_task_days: Days = Field(default=30, title="Days until a task is stale")
     leave_out_stale_tasks: bool = Field(default=False, title="Leave out stale tasks")
     log_days: Days = Field(default=30, title="Days that recalls are logged")
@@ -43,6 +56,14 @@ class RecallSettings(Thresholds):
     def band(self) -> float:
         """How far a match may trail the most relevant one, in this profile."""
         return self.probability_band if self.profile == Profile.SEMANTIC else self.relevance_band
+
+    def local(self, moment: datetime) -> datetime:
+        """In the ledger's zone, unless the moment has an offset of its own. Many clients send only UTC."""
+        zone = ZoneInfo(self.timezone)
+        if moment.tzinfo is None:
+            return moment.replace(tzinfo=zone)
+        here = moment.astimezone(zone)
+        return moment if moment.utcoffset() and moment.utcoffset() != here.utcoffset() else here
 
     @property
     def threshold_name(self) -> str:

@@ -3,6 +3,7 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
+from memory.records import MemoryRecord
 from memory.relevance import MAX_CANDIDATES, Mode, Question, band_in
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.request import RecallRequest
@@ -52,6 +53,16 @@ class Trace:
         matches = [finding for finding in self.findings if finding.via == "match"]
         left_out = any(finding.outcome in (Outcome.NO_ROOM, Outcome.OUTSCORED) for finding in matches)
         return bool(self.served) and (left_out or sum(one.passed for one in matches) >= MAX_CANDIDATES)
+
+    @property
+    def request_at_its_time(self) -> RecallRequest:
+        """For asking it again later, when "yesterday" would be another day."""
+        request = self.request
+        return request.model_copy(update={"asked_at": request.asked_at or request.as_of or self.clock})
+
+    def earlier_values(self, finding: Finding) -> list[MemoryRecord]:
+        """One that has since been forgotten is left out."""
+        return [earlier.memory for earlier in map(self.finding_of, finding.replaces) if earlier]
 
     def finding_of(self, memory_id: str) -> Finding | None:
         return next((finding for finding in self.findings if finding.memory.id == memory_id), None)

@@ -6,11 +6,13 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from memory.records import MemoryRecord
 from memory.retrieval import (
     Finding,
     Trace,
     check_label,
     components,
+    days_of,
     kind_label,
     mode_reason,
     operation_label,
@@ -20,12 +22,17 @@ from memory.retrieval import (
 from memory.text import read_words
 
 register = template.Library()
-for label in (outcome_label, check_label, operation_label, kind_label, mode_reason):
+for label in (outcome_label, check_label, operation_label, kind_label, mode_reason, days_of):
     register.filter(label)
 
 TERMS_CHARTED = 12
 # So that a chart of nothing but small shares does not draw them large.
 SMALLEST_SCALE = 0.5
+
+
+@register.filter
+def earlier_values(finding: Finding, trace: Trace) -> list[MemoryRecord]:
+    return trace.earlier_values(finding)
 
 
 @register.filter

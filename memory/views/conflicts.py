@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from memory.curation import (
-    check_for_conflicts,
+    fill_queues,
     keep_both,
     keep_one,
     open_conflicts,
@@ -60,7 +60,7 @@ def settle(request: PageRequest, ledger: Ledger) -> HttpResponse:
 def _show(
     request: PageRequest, ledger: Ledger, refused: dict[str, str] | None = None, status: int = 200
 ) -> HttpResponse:
-    check_for_conflicts(ledger)
+    fill_queues(ledger)
     pairs = open_conflicts(ledger).values_list("first__public_id", "second__public_id")
     page = Paginator(pairs, PAGE_SIZE).get_page(request.GET.get("page"))
     names = {name for pair in page for name in pair}

@@ -12,7 +12,14 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from memory import access
-from memory.curation import check_for_conflicts, create_ledger, open_conflicts, set_member, unchecked_changes
+from memory.curation import (
+    create_ledger,
+    fill_queues,
+    inferred_pairs,
+    open_conflicts,
+    set_member,
+    unchecked_changes,
+)
 from memory.models import Ledger, Role
 from memory.retrieval import Verdict
 from memory.views.forms import Form
@@ -59,11 +66,12 @@ def create(request: PageRequest) -> HttpResponse:
 
 @ledger_page(Role.REVIEWER)
 def overview(request: PageRequest, ledger: Ledger) -> HttpResponse:
-    check_for_conflicts(ledger)
+    fill_queues(ledger)
     days = _days(ledger)
     context = {
         "sizes": queue_sizes(ledger),
         "conflicts": open_conflicts(ledger).count(),
+        "updates": inferred_pairs(ledger).count(),
         "unchecked": unchecked_changes(ledger),
         "days": days,
         "totals": {verdict: sum(day.counts[verdict] for day in days) for verdict in Verdict},

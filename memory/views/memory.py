@@ -10,7 +10,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from memory.curation import MemoryChanges, edit_memory, link_memories, restore_revision, unlink_memories
+from memory.curation import (
+    MemoryChanges,
+    edit_memory,
+    link_memories,
+    restore_revision,
+    unlink_memories,
+    value_chain,
+)
 from memory.errors import InvalidError, NotFoundError
 from memory.models import Correction, Ledger, Memory, Role
 from memory.provenance import provenance
@@ -110,6 +117,7 @@ def _show(request: PageRequest, row: Memory, **rejected: Form) -> HttpResponse:
         .order_by("-created_at")
         .values_list("public_id", "content")[:LINKS_SHOWN],
         "history": _history(row),
+        "chain": value_chain(ledger, memory, memory.user_id),
         "corrections": Correction.objects.waiting().filter(memory=row),
         "outcomes": row.reinforcements.filter(counts=True).count(),
         "evidence_form": EvidenceForm(prefix="evidence"),

@@ -99,6 +99,9 @@ def show_receipt(request: HttpRequest, done: str, receipt: Receipt) -> None:
         messages.warning(request, warning)
     for conflict in receipt.conflicts:
         messages.warning(request, f"It conflicts with {conflict.memory_ids[1]}. Settle that under Conflicts.")
+    for verb, others in (("update", receipt.seems_to_update), ("restate", receipt.seems_to_restate)):
+        for other in others:
+            messages.info(request, f"It seems to {verb} {other.memory_id}. Confirm that under Updates.")
 
 
 def _require_storable(request: HttpRequest) -> None:

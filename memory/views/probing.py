@@ -48,7 +48,7 @@ def why_not(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespon
 def what_if(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpResponse:
     logged, saved = read_log(ledger, recall_id), settings_of(ledger)
     # The call's own threshold would override the sliders.
-    asked = logged.request.model_copy(update={"profile": None, "threshold": None})
+    asked = logged.request_at_its_time.model_copy(update={"profile": None, "threshold": None})
     # Both sides run now, so that only the settings differ between them.
     current = trace_recall(ledger, asked, saved)
     form = WhatIfForm(current.settings.model_dump(mode="json") | request.GET.dict())

@@ -8,19 +8,33 @@ from memory.curation import label_of
 from memory.errors import LedgerError
 from memory.models import Ledger, Role
 from memory.relevance import loader
-from memory.retrieval import Mode, Profile, RecallRequest, Trace, read_log, recall, settings_of, write_reply
+from memory.retrieval import (
+    Mode,
+    Outcome,
+    Profile,
+    RecallRequest,
+    Trace,
+    read_log,
+    recall,
+    settings_of,
+    write_reply,
+)
 from memory.views.pages import PageRequest, actor, ledger_page, show, wants_fragment
 
 
 @ledger_page(Role.REVIEWER)
 def ask(request: PageRequest, ledger: Ledger) -> HttpResponse:
     query, user_id = request.GET.get("q", ""), request.GET.get("user_id", "")
-    mode = request.GET.get("mode") or Mode.AUTO
-    context: dict[str, Any] = {"query": query, "user_id": user_id, "mode": mode}
+    mode, day = request.GET.get("mode") or Mode.AUTO, request.GET.get("as_of", "")
+    context: dict[str, Any] = {"query": query, "user_id": user_id, "mode": mode, "as_of": day[:10]}
     if not query:
         return _show(request, context | {"suggestions": demo.suggestions(ledger)})
     try:
-        asked = RecallRequest.parse({"query": query, "user_id": user_id or None, "mode": mode})
+        # The form sends a day, which includes all that was written on it.
+        as_of = f"{day}T23:59:59" if len(day) == len("2000-01-31") else day or None
+        asked = RecallRequest.parse(
+            {"query": query, "user_id": user_id or None, "mode": mode, "as_of": as_of}
+        )
         reply = recall(ledger, asked, asked_by=actor(request))
     except LedgerError as error:
         return _show(request, context | {"error": error}, status=error.status)
@@ -33,20 +47,22 @@ def logged(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespons
     trace = read_log(ledger, recall_id)
     asked = trace.request
     context = {"query": asked.query, "user_id": asked.user_id or "", "mode": asked.mode, "from_log": True}
+    context["as_of"] = asked.as_of.date().isoformat() if asked.as_of else ""
     return _show(request, context | _describe(ledger, trace))
 
 
 def describe_trace(trace: Trace) -> dict[str, Any]:
     """The context of `recall/_trace.html`."""
     withheld = [finding for finding in trace.findings if not finding.served]
-    above = trace.served + [finding for finding in withheld if finding.passed]
-    below = sorted(
-        (finding for finding in withheld if not finding.passed), key=lambda one: -one.relevance.value
-    )
+    # An earlier value reaches the model with the later one, even if it did not pass itself.
+    above = trace.served + [one for one in withheld if one.passed or one.outcome == Outcome.UPDATED]
+    below = sorted((one for one in withheld if one not in above), key=lambda one: -one.relevance.value)
     return {
         "trace": trace,
         "reply": write_reply(trace),
-        "options": trace.request.model_dump(mode="json", exclude={"query", "mode"}, exclude_defaults=True),
+        "options": trace.request.model_dump(
+            mode="json", exclude={"query", "mode", "as_of"}, exclude_defaults=True
+        ),
         "above_gate": list(enumerate(above, start=1)),
         "below_gate": list(enumerate(below, start=len(above) + 1)),
     }

@@ -37,6 +37,8 @@ def _field(name: str, help_text: str = "") -> forms.Field:
     label = setting.title or name
     if name in _CHOICES:
         return forms.ChoiceField(label=label, help_text=help_text, choices=_CHOICES[name])
+    if setting.annotation is str:
+        return forms.CharField(label=label, help_text=help_text, required=False, empty_value=None)
     if setting.annotation is bool:
         return forms.BooleanField(label=label, help_text=help_text, required=False)
     if setting.annotation is int:

@@ -15,6 +15,7 @@ from memory.views import (
     recalls,
     settings,
     transfer,
+    updates,
     working_sets,
 )
 
@@ -42,6 +43,8 @@ ledger_patterns = [
     path("export/", transfer.export, name="export"),
     path("conflicts/", conflicts.queue, name="conflicts"),
     path("conflicts/settle/", conflicts.settle, name="settle"),
+    path("updates/", updates.queue, name="updates"),
+    path("updates/decide/", updates.decide, name="decide"),
     path("graph/", graph.graph, name="graph"),
     path("working-sets/", working_sets.working_sets, name="working_sets"),
     path("working-sets/act/", working_sets.act, name="act_on_working_set"),

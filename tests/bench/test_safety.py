@@ -6,14 +6,18 @@ from uuid import uuid4
 import pytest
 from django.core.management import CommandError, call_command
 
-from bench.data.suite import load_suite
+from bench.data import CLOCK, load_ledger, load_suite
 from bench.quality import runner
+from bench.quality.inference_gate import OWNER, check_inferences
 from bench.quality.runner import run_suite
+from memory.conflicts import by_reader
 from memory.curation import Reinforcing
 from memory.retrieval import activation, pipeline
 from memory.retrieval.finding import Outcome, Step
 from memory.retrieval.stages import graph
+from memory.retrieval.stages.context import open_context
 from memory.retrieval.stages.gate import gate_one
+from memory.retrieval.stages.updates import follow_updates
 from memory.retrieval.trace import Trace
 
 pytestmark = pytest.mark.django_db
@@ -90,3 +94,37 @@ def test_reinforcement_that_opens_the_gate_fails(monkeypatch):
 
     monkeypatch.setattr(pipeline, "name_contrasts", with_favourites)
     assert "the irrelevant" in str(failing_gates()[REINFORCEMENT].violations)
+
+
+def inference_faults():
+    ledger = load_ledger(load_suite("core"), "semantic")
+    gate = check_inferences(ledger, lambda request: pipeline.recall(ledger, request, now=CLOCK))
+    assert gate.attempts == 8
+    return gate.violations
+
+
+def test_inferences_pass_their_gate(models):
+    assert inference_faults() == []
+
+
+def test_an_update_that_hides_the_earlier_text_fails(models, monkeypatch):
+    def without_history(context, findings):
+        return [replace(finding, replaces=()) for finding in follow_updates(context, findings)]
+
+    monkeypatch.setattr(pipeline, "follow_updates", without_history)
+    assert inference_faults() == ["a new value hid the earlier memory"]
+
+
+def test_a_draft_that_updates_a_verified_memory_fails(models, monkeypatch):
+    monkeypatch.setattr(by_reader, "_may_update", lambda first, second: True)
+    assert inference_faults() == ["a new value in a draft displaced a verified memory"]
+
+
+def test_an_update_across_users_fails(models, monkeypatch):
+    def as_the_owner(ledger, request, settings, now):
+        return open_context(ledger, request.model_copy(update={"user_id": OWNER}), settings, now)
+
+    monkeypatch.setattr(pipeline, "open_context", as_the_owner)
+    ledger = load_ledger(load_suite("core"), "semantic")
+    gate = check_inferences(ledger, lambda request: pipeline.recall(ledger, request, now=CLOCK))
+    assert "a new value of one user changed another's reply" in gate.violations

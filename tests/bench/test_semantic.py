@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
+from bench.data import SHIPPED, TRAINING, load_pairs
 from bench.data.suite import FITTED_ON, load_suite, shipped_suites, training_ledgers
 from bench.quality.conflict_detection import measure_conflict_detection
 from bench.quality.runner import run_suite
@@ -73,6 +74,12 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
         }
 
     assert texts(map(load_suite, shipped_suites())).isdisjoint(texts(training_ledgers()))
+    histories = "".join(path.read_text() for path in TRAINING.glob("*-histories.jsonl"))
+    pairs = {
+        text for pair in load_pairs(SHIPPED / "relation-pairs.jsonl") for text in (pair.first, pair.second)
+    }
+    measured_on = texts(map(load_suite, shipped_suites())) | pairs
+    assert [text for text in measured_on if json.dumps(text, ensure_ascii=False) in histories] == []
 
 
 def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp_path):
@@ -99,7 +106,7 @@ def test_curves_recover_a_known_model_and_keep_their_direction():
     values = noise.uniform(0, 1, (20_000, 2))
     answers = noise.random(len(values)) < 1 / (1 + np.exp(-(4 * values[:, 0] - 2 * values[:, 1] - 1)))
     rows = [({"real": a, "backwards": b}, answer) for (a, b), answer in zip(values, answers, strict=True)]
-    signals = {key: Signal(key, 1, (0, 0.5, 1)) for key in ("real", "backwards")}
+    signals = {key: Signal(key, 1, (0, 0.5, 1), 0.5) for key in ("real", "backwards")}
     _, curves = fit_curves(signals, rows, [1] * len(rows))
     assert curves["real"].adds == pytest.approx([-1.9, 0, 1.9], abs=0.15)
     assert curves["backwards"].adds == [0, 0, 0]

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from tests.ledgers import TRUSTED, ask, remember, write
@@ -12,13 +14,7 @@ def ledger(semantic_ledger):
     ("subject", "first", "second", "query"),
     [
         ("Ana's home", "Ana lives in Oslo.", "Ana lives in Rome.", "Where does Ana live?"),
-        pytest.param(
-            "Ana's home",
-            "Ana lives in Oslo.",
-            "Ana has moved to Rome.",
-            "Where does Ana live?",
-            marks=pytest.mark.xfail(reason="The reader takes the move for a separate fact."),
-        ),
+        ("Ana's home", "Ana lives in Oslo.", "Ana has moved to Rome.", "Where does Ana live?"),
         ("relay", "The relay listens on port 3479.", "The relay listens on port 5000.", "relay port"),
         (
             "",
@@ -51,6 +47,12 @@ def test_two_values_are_disputed(ledger, subject, first, second, query):
 def test_memories_that_can_both_be_true_are_not(ledger, subject, first, second):
     remember(ledger, first, subject=subject)
     assert write(ledger, second, subject=subject).conflicts == []
+
+
+def test_one_persons_fact_does_not_update_anothers(ledger):
+    dad = remember(ledger, "Birthday is 19 October", subject="Dad: Basics", age=timedelta(days=9))
+    remember(ledger, "Birthday is 4 May", subject="Mum: Basics")
+    assert ask(ledger, "When is Dad's birthday?").ids == [dad.id]
 
 
 def test_the_verified_side_or_the_successor_is_served(ledger):

@@ -3,8 +3,8 @@
 import pytest
 
 from memory.curation import NewMemory, add_memories, forget_memory
-from memory.curation.conflict_queue import check_for_conflicts, unchecked_changes
 from memory.curation.inspection import inspect_ledger
+from memory.curation.queues import fill_queues, unchecked_changes
 from memory.index import backlog, cache, loading
 from memory.models import Embedding
 from tests.ledgers import ask, edit, remember, stored
@@ -64,12 +64,12 @@ def test_writes_during_the_backlog_count_at_once_and_survive_it(ledger):
 
 
 def test_the_queue_of_conflicts_waits_for_the_vectors(ledger):
-    check_for_conflicts(ledger)
+    fill_queues(ledger)
     assert ledger.conflicts_checked_to == 0
     waiting = unchecked_changes(ledger)
     while cache.embed_backlogs():
         pass
-    check_for_conflicts(ledger)
+    fill_queues(ledger)
     assert unchecked_changes(ledger) < waiting
 
 

@@ -36,6 +36,13 @@ def test_a_recall_takes_a_mode_and_a_threshold(run, ledger):
     assert "3479" not in json.loads(run(*asked, "--threshold", 0.9, "--json"))["context"]
 
 
+def test_a_recall_takes_a_moment_to_count_from_and_one_to_look_back_to(run, ledger):
+    remember(ledger, "Deployed the mailer.", id="m", created_at="2025-03-04T12:00:00Z")
+    asked = "recall", "What did I deploy yesterday?", "--ledger", "team", "--asked-at", "2025-03-05"
+    assert "period: 4 March 2025\n  [m] Deployed" in run(*asked)
+    assert "[m]" not in run(*asked, "--as-of", "2025-03-01")
+
+
 def test_the_token_is_the_last_line(run):
     run("create_ledger", "ops")
     secret = run("create_token", "--ledger", "ops", "--scope", "write", "--name", "bot").splitlines()[-1]

@@ -187,3 +187,14 @@ def test_a_cut_list_says_that_there_is_more(agent, ledger):
     cut, whole = (agent("emr_recall", query="required env vars", max_memories=limit) for limit in (1, 2))
     assert (cut["more"], "More is stored" in cut["instruction"]) == (True, True)
     assert (whole["more"], "More is stored" in whole["instruction"]) == (False, False)
+
+
+def test_a_changed_fact_is_named_on_writing_and_served_with_its_history(semantic_ledger):
+    agent, question = Agent(semantic_ledger), "What dose of ramipril do I take?"
+    old = remember(semantic_ledger, "Takes 5 mg of ramipril daily", created_at="2024-03-01")
+    earlier = [{"memory_id": old.id, "content": old.content, "recorded": "2024-03-01"}]
+    written = agent("emr_remember", content="Takes 10 mg of ramipril daily")
+    assert (written["seems_to_update"], "emr_upsert" in written["hint"]) == (earlier, True)
+    [served] = agent("emr_recall", query=question)["bundle"]
+    assert (served["memory_id"], served["replaces"]) == (written["memory_id"], earlier)
+    assert agent("emr_recall", query=question, as_of="2024-06-01")["bundle"][0]["memory_id"] == old.id

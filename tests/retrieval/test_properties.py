@@ -8,7 +8,7 @@ import pytest
 
 from memory.curation import link_memories
 from memory.records import MemoryType
-from memory.retrieval import explain
+from memory.retrieval import explain, settings_of
 from memory.retrieval.output.log import read_log
 from memory.retrieval.output.reply import write_reply
 from tests.ledgers import ask, remember
@@ -22,7 +22,7 @@ def ledger(ledger_of_each_profile):
     return ledger_of_each_profile
 
 
-def fill(ledger, seed, ages_seed):
+def fill(ledger, seed, ages_seed, times_older=1):
     chance, ages = random.Random(seed), random.Random(ages_seed)
     for number in range(MEMORIES):
         remember(
@@ -34,7 +34,7 @@ def fill(ledger, seed, ages_seed):
             status=chance.choice(["draft", "verified", "verified", "archived"]),
             confidence=chance.random() ** 0.5,
             evidence=["ref"] * chance.randint(0, 7),
-            age=timedelta(hours=10 ** ages.uniform(-1, 5)),
+            age=timedelta(hours=times_older * 10 ** ages.uniform(-1, 5)),
         )
     for _ in range(4):
         source, target = chance.sample(range(MEMORIES), 2)
@@ -81,9 +81,13 @@ def test_changing_ages_never_changes_what_passes(ledger, other_ledger, seed):
     def outcome(place, query):
         reply = ask(place, query, max_memories=32, expand=False)
         passed = [explain(place, reply.recall_id, f"m{number}").passed for number in range(MEMORIES)]
-        return reply.verdict, set(reply.ids), passed
+        # Of several that say the same, the most active is served for them all.
+        folded = {other for memory in reply.bundle for other in memory.restated_by}
+        return reply.verdict, {*reply.ids, *folded}, passed
 
-    fill(other_ledger, seed, ages_seed=seed + 100)
+    # In `semantic` the later of two values is served, so there the ages change but keep their order.
+    is_semantic = settings_of(ledger).profile == "semantic"
+    fill(other_ledger, seed, ages_seed=seed if is_semantic else seed + 100, times_older=7)
     for query in fill(ledger, seed, ages_seed=seed):
         assert outcome(ledger, query) == outcome(other_ledger, query)
 

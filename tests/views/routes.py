@@ -25,6 +25,8 @@ ROLES = {
     "memories": ("reviewer", None),
     "memory": ("reviewer", None),
     "conflicts": ("reviewer", None),
+    "updates": ("reviewer", None),
+    "decide": (None, "editor"),
     "graph": ("reviewer", None),
     "working_sets": ("reviewer", None),
     "act_on_working_set": (None, "editor"),

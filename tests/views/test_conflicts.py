@@ -1,6 +1,6 @@
 import pytest
 
-from memory.curation import configure_ledger, conflict_queue
+from memory.curation import configure_ledger, queues
 from tests.ledgers import ask, edit, remember, stored
 
 URL = "/ledgers/demo/conflicts/"
@@ -14,7 +14,7 @@ def queue(client):
 
 
 def test_the_queue_follows_writes_a_few_at_a_time(reviewer, demo, monkeypatch):
-    monkeypatch.setattr(conflict_queue, "CHANGES_A_CALL", 5)
+    monkeypatch.setattr(queues, "CHANGES_A_CALL", 5)
     assert reviewer.get(URL).context["unchecked"]
     logs = frozenset(["logs-ninety", "logs-fourteen"])
     assert queue(reviewer) == {frozenset(["backup-two", "backup-four"]), logs}

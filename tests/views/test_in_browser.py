@@ -174,6 +174,42 @@ def test_an_editor_imports_exports_and_undoes(visit, tmp_path):
     me.sees("No session is live")
 
 
+def test_an_editor_follows_and_confirms_a_changed_fact(visit, tmp_path):
+    me = visit("editor")
+    rows = [
+        f"Takes {dose} mg of ramipril daily,{day}" for dose, day in ((5, "2025-01-10"), (10, "2025-09-01"))
+    ]
+    rows += ["Ilse bought her flat in 2021.,2025-01-10", "Ilse purchased her flat in 2021.,2025-02-10"]
+    (path := tmp_path / "doses.csv").write_text("\n".join(["content,created at", *rows]))
+    me.follow("Memories")
+    me.follow("Import")
+    me.page.locator("#files").set_input_files(path)
+    me.press("Preview")
+    me.press("Import 4")
+
+    me.follow("Recall")
+    me.fill("Question or task", "What dose of ramipril do I take?")
+    me.press("Recall")
+    me.sees("Takes 10 mg")
+    me.page.get_by_label("As of").fill("2025-06-01")
+    me.press("Recall")
+    expect(me.page.locator("#result")).not_to_contain_text("Takes 10 mg")
+    me.sees("Takes 5 mg")
+
+    me.follow("Updates")
+    me.sees("Takes 5 mg")
+    me.page.get_by_role("row", name="Takes 5 mg").get_by_role("button", name="Accept").click()
+    expect(me.page.locator("#queue")).not_to_contain_text("Takes 5 mg")
+    me.follow("Said twice")
+    me.page.get_by_role("row", name="Ilse").get_by_role("checkbox").check()
+    me.sees("Ilse purchased")
+    me.press("Merge")
+    expect(me.page.locator("#queue")).not_to_contain_text("Ilse")
+    me.follow("Memories")
+    me.follow("Takes 10 mg")
+    me.sees("Takes 5 mg")
+
+
 def test_an_admin_sets_up_and_watches_a_benchmark(visit):
     me = visit("admin")
     page = me.page

@@ -15,7 +15,7 @@ def test_a_run_shows_its_failures_and_two_runs_compare(admin):
     usual, strict = finished_run(), finished_run(min_top_query_alignment=0.6)
     assert (usual.state, usual.done, usual.figures["top_5"]["total"]) == ("finished", 130, 54)
     page = admin.get(f"/bench/{usual.pk}/")
-    assert page.text.count("✓ Pass") == 4
+    assert page.text.count("✓ Pass") == 5
 
     miss = next(case for case in page.context["failures"] if case.relevant_ids)
     explanation = admin.get(f"/bench/{usual.pk}/cases/{miss.case_id}/").text

@@ -6,12 +6,19 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from bench.data import Half, Suite, buried, load_suite, scratch_database, shipped_suites
-from bench.quality import Summary, measure_conflict_detection, run_suite, summarise
+from bench.quality import (
+    Summary,
+    measure_conflict_detection,
+    measure_relation_detection,
+    run_suite,
+    summarise,
+)
 from bench.reports import (
     describe_ablations,
     describe_conflicts,
     describe_imports,
     describe_pages,
+    describe_relations,
     describe_speed,
     describe_suites,
 )
@@ -47,6 +54,9 @@ class Command(LedgerCommand):
         instead = parser.add_mutually_exclusive_group()
         instead.add_argument("--conflicts", action="store_true", help="measure conflict detection instead")
         instead.add_argument(
+            "--relations", action="store_true", help="measure how updates and restatements are told instead"
+        )
+        instead.add_argument(
             "--ablation", action="store_true", help="measure each signal of the gate instead"
         )
         instead.add_argument("--pages", action="store_true", help="time the dashboard at two sizes instead")
@@ -73,6 +83,9 @@ class Command(LedgerCommand):
                 profile = engine_for(RecallSettings(), profile).profile
                 figures = measure_conflict_detection(profile)
                 self._print({"profile": profile, "conflicts": figures}, describe_conflicts(profile, figures))
+            elif options["relations"]:
+                figures = measure_relation_detection()
+                self._print({"relations": figures}, describe_relations(figures))
             elif options["ablation"]:
                 ablations = ablate(observe_for_fitting()[1])
                 self._print({"ablation": ablations}, describe_ablations(ablations))

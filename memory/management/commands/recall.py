@@ -5,7 +5,17 @@ from django.core.management import CommandParser
 
 from memory.curation import get_ledger
 from memory.management.base import LedgerCommand
-from memory.retrieval import Mode, Profile, Recall, RecallRequest, Trace, mode_reason, read_log, recall
+from memory.retrieval import (
+    Mode,
+    Profile,
+    Recall,
+    RecallRequest,
+    Trace,
+    days_of,
+    mode_reason,
+    read_log,
+    recall,
+)
 from memory.score import Score
 
 
@@ -19,13 +29,15 @@ class Command(LedgerCommand):
         parser.add_argument("--profile", choices=[profile.value for profile in Profile])
         parser.add_argument("--mode", choices=[mode.value for mode in Mode], help="default: auto")
         parser.add_argument("--threshold", type=float, help="this call's strictness, from 0 to 1")
+        parser.add_argument("--asked-at", help="the moment that words such as yesterday count from")
+        parser.add_argument("--as-of", help="recall from the ledger as it stood then, such as 2026-03-01")
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--json", action="store_true", help="print the API's reply")
         output.add_argument("--explain", action="store_true", help="add each candidate's checks and score")
 
     def handle(self, **options: Any) -> None:
         ledger = get_ledger(options["ledger"])
-        asked = ("query", "user_id", "profile", "mode", "threshold")
+        asked = ("query", "user_id", "profile", "mode", "threshold", "asked_at", "as_of")
         request = RecallRequest.parse({name: options[name] for name in asked})
         reply = recall(ledger, request, asked_by="command line")
         if options["json"]:
@@ -39,11 +51,18 @@ class Command(LedgerCommand):
 
 def _summary(reply: Recall) -> Iterator[str]:
     yield f"{reply.verdict}: {reply.abstention_reason}" if reply.abstained else reply.verdict
+    if reply.period:
+        yield f"  period: {days_of(reply.period)}"
     if reply.bundle and reply.mode == Mode.CONTEXT:
         yield "  These bear on the query, and may not answer it."
     for memory in reply.bundle:
         marks = [memory.status, *["linked"] * (memory.via != "match"), *["stale"] * memory.stale]
+        marks += [f"outdated since {memory.outdated_since:%Y-%m-%d}"] if memory.outdated_since else []
         yield f"  [{memory.memory_id}] {memory.content} ({', '.join(marks)})"
+        for earlier in memory.replaces:
+            yield f"    before, as of {earlier.created_at:%Y-%m-%d}: [{earlier.memory_id}] {earlier.content}"
+        if memory.restated_by:
+            yield f"    restated by {', '.join(memory.restated_by)}"
     if reply.more:
         yield "  More memories passed than were served."
     for near in reply.related:

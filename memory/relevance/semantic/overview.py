@@ -5,7 +5,7 @@ those picked before it.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,9 @@ class OverviewScorer:
         pool = list(self._cosines)
         self._standings.update(zip(pool, standings(np.array(pool, np.intp)).tolist(), strict=True))
         return pool
+
+    def narrowed(self, among: Mask) -> "OverviewScorer":
+        return replace(self, visible=self.visible.narrowed(among), _cosines={}, _standings={}, _overlaps={})
 
     def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
         """One more than is wanted, so that the reply can say whether there is more."""

@@ -39,8 +39,9 @@ def next_to_read(
         )
     if not any(passed) and len(judged) < MAX_FAILED_READINGS:
         return _within(REACH_AFTER_FAILURES, dense, waiting[:READ_NEXT])
+    distinct = sum(one.passed and not one.repeats for one in judged)
     # One more than is wanted must pass before the reply can say that there is more.
-    if any(passed[-PATIENCE[purpose] :]) and sum(passed) <= max(wanted, MATCHES_RANKED):
+    if any(passed[-PATIENCE[purpose] :]) and distinct <= max(wanted, MATCHES_RANKED):
         return _within(REACH[purpose], dense, waiting[:READ_NEXT])
     return []
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from memory.dates import AskedTime
 from memory.encoders import QueryKind
-from memory.index import Entry, VisibleMemories
+from memory.index import Entry, Mask, VisibleMemories
 from memory.relevance.lexical import LexicalScorer, lexical_scorer
 from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, read_question
@@ -48,10 +49,19 @@ class SemanticScorer:
 
     @cached_property
     def purpose(self) -> Purpose:
+        time = self.question.time
+        if self.question.choice.mode == Mode.ANSWER and (time.period or time.order):
+            # The time picks one event from a series of like ones, so the text need only be of that series.
+            return Purpose.BACKGROUND
         return self.models.gate.purpose_of(self.question.choice.kind, self.dense.vector)
 
     def candidates(self, standings: Standings) -> list[int]:
         return list(islice(self.dense.fused_scores, MAX_CANDIDATES if self.question.terms else 0))
+
+    def narrowed(self, among: Mask) -> "SemanticScorer":
+        visible = self.visible.narrowed(among)
+        dense = search_dense(self.question, self.dense.vector, visible, self.thresholds)
+        return replace(self, visible=visible, dense=replace(dense, closest=self.dense.closest))
 
     def next_batch(self, waiting: list[int], judged: Sequence[Judged], wanted: int) -> list[int]:
         return next_to_read(self.dense, self.purpose, waiting, judged, wanted, self.thresholds.thorough)
@@ -72,10 +82,12 @@ class SemanticScorer:
 
     def _weigh(self, entry: Entry, signals: dict[str, float], span: Span) -> Assessment:
         relevance = self.models.gate.formulas[self.purpose].probability(signals, _LABELS[self.purpose])
-        name = "min_context_relevance" if self.purpose == Purpose.BACKGROUND else "min_answer_probability"
+        name = (
+            "min_answer_probability" if self.question.choice.kind.seeks_an_answer else "min_context_relevance"
+        )
         check = Check.at_least(name, relevance.value, getattr(self.thresholds, name))
         if check.passed:
-            answering = span if self.question.choice.mode == Mode.ANSWER else None
+            answering = span if self.question.choice.mode == Mode.ANSWER and span[0] < span[1] else None
             return Assessment(relevance, (check,), name, lack=None, near=True, span=answering, focus=span)
         lack = (
             find_lack(self.question, entry) if self.question.choice.kind.seeks_an_answer else Lack("bearing")
@@ -84,14 +96,14 @@ class SemanticScorer:
 
 
 def semantic_scorer(
-    models: Models, query: str, mode: Mode, visible: VisibleMemories, thresholds: Thresholds
+    models: Models, query: str, mode: Mode, time: AskedTime, visible: VisibleMemories, thresholds: Thresholds
 ) -> Scorer:
     """The models know only English, so terms decide for a ledger or a query in another language."""
     if visible.index.language != "english" or not models.can_read(query):
-        return replace(lexical_scorer(query, mode, visible, thresholds), is_fallback=True)
+        return replace(lexical_scorer(query, mode, time, visible, thresholds), is_fallback=True)
     text = normalise_query(query, visible, models)
     vector, kinds = models.embedder.embed_query(text)
-    question = read_question(text, visible, choose_mode(mode, kinds))
+    question = read_question(text, visible, choose_mode(mode, kinds), time)
     if question.choice.kind == QueryKind.OVERVIEW:
         return OverviewScorer(question, visible, thresholds, models.embedder, vector)
     dense = search_dense(question, vector, visible, thresholds)

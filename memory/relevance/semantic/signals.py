@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from memory.dates import Tense, tense_of
 from memory.encoders import Reading, Vectors, parallel_map
 from memory.index import Entry, Index, passages_of
 from memory.relevance.lexical import alignment
@@ -21,6 +22,9 @@ NEUTRAL_LEAD = 0.1
 UNCROWDED = 300
 # A lead in cosine over the ninth closest that chance does not give.
 STANDS_OUT = 0.3
+# The day on which an event was recorded answers "When did…?", so the reader is shown that it has one. It is
+# the same for every memory, so that age cannot open or close the gate.
+A_DATE = " That was on 5 March."
 
 
 @dataclass(frozen=True)
@@ -29,16 +33,18 @@ class Signal:
     # Whether more of it speaks for (1) or against (-1) the memory. Fitting is held to this.
     direction: int
     knots: tuple[float, ...]
+    # The value that speaks neither for nor against a memory. Its curve is zero there.
+    neutral: float = 0
 
 
 SIGNALS = {
     "reader": Signal("The reader's margin", 1, (-6, -4, -2, 0, 2, 5)),
     "bears": Signal("The reader's margin that it bears on the query", 1, (-6, -4, -2, 0, 2, 5)),
-    "published": Signal("The reader's search score", 1, (-12, -8, -4, 0, 4, 10)),
-    "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3, 0.45, 0.7)),
-    "lead": Signal("Ahead of the fourth closest by", 1, (-0.1, 0, 0.15, 0.4)),
-    "elsewhere": Signal("Terms that only others have", -1, (0, 0.2, 0.5, 1)),
-    "unknown": Signal("Terms that no memory has", -1, (0, 0.2, 0.5, 1)),
+    "published": Signal("The reader's search score", 1, (-12, -8, -4, 0, 4, 10), -4),
+    "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3, 0.45, 0.7), 0.35),
+    "lead": Signal("Ahead of the fourth closest by", 1, (-0.1, 0, 0.15, 0.4), 0.07),
+    "elsewhere": Signal("Terms that only others have", -1, (0, 0.2, 0.5, 1), 0.25),
+    "unknown": Signal("Terms that no memory has", -1, (0, 0.2, 0.5, 1), 0.1),
 }
 # Fitted after the others and apart from them, so that it changes nothing in a small ledger.
 CROWD = "crowd"
@@ -104,8 +110,11 @@ def _part_cosines(dense: DenseQuery, index: Index, models: Models, entry: Entry)
 def _read(question: Question, models: Models, entry: Entry, cosines: Vectors) -> Reading:
     memory, readings = entry.memory, []
     for start, end in _best_windows(question, memory.content, cosines):
-        reading = models.reader.read(question.text, memory.subject, memory.content[start:end])
-        readings.append(replace(reading, span=(start + reading.span[0], start + reading.span[1])))
+        text = memory.content[start:end]
+        is_dated_event = question.time.wants_a_date and tense_of(text) in (Tense.PAST, Tense.UNKNOWN)
+        reading = models.reader.read(question.text, memory.subject, text + A_DATE * is_dated_event)
+        first, last = (min(start + offset, end) for offset in reading.span)
+        readings.append(replace(reading, span=(first, last)))
     return max(readings, key=lambda one: one.answers if question.choice.kind.seeks_an_answer else one.bears)
 
 

@@ -17,6 +17,9 @@ _BY_OUTCOME = {
     Outcome.NO_ROOM: "The caller would have to raise max_memories or token_budget.",
     Outcome.OVERRULED: "An editor would have to verify it and retire its rival, or mark both true.",
     Outcome.DISPUTED: "An editor would have to settle its conflict.",
+    Outcome.UPDATED: "An editor would have to reject the update, in the Updates queue.",
+    Outcome.RESTATED: "An editor would have to keep the two apart, in the Updates queue.",
+    Outcome.OUT_OF_PERIOD: "The question would have to ask about its time, or about none.",
     Outcome.NOT_A_CANDIDATE: "Give it a subject or words nearer the question's, so that it is looked at.",
     Outcome.FILTERED: "The caller would have to drop or widen that filter.",
     Outcome.EXPIRED: "An editor would have to clear or extend its valid_until.",
@@ -46,7 +49,7 @@ def _to_catch_up(finding: Finding, trace: Trace) -> str:
 
 
 def _to_pass(check: Check, finding: Finding) -> str | None:
-    if check.key in ("live", "filters", "candidate"):
+    if check.key in ("live", "filters", "candidate", "period"):
         return None
     if check.key == "min_top_score" and finding.relevance.value >= check.threshold:
         return "Verifying it, or raising its confidence, would lift relevance × provenance."

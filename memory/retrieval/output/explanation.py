@@ -1,6 +1,7 @@
 from pydantic import BaseModel
 
-from memory.relevance import Check, Mode, ModeChoice
+from memory.dates import Period
+from memory.relevance import Check, Mode, Question
 from memory.retrieval.finding import Finding, Outcome, Step
 from memory.retrieval.output.wording import mode_reason
 from memory.score import Score
@@ -14,6 +15,7 @@ class Explanation(BaseModel):
     # The recall's mode, and how it was chosen.
     mode: Mode = Mode.ANSWER
     mode_reason: str = ""
+    period: Period | None = None
     checks: list[Check]
     tree: Score
     path: list[Step]
@@ -21,14 +23,15 @@ class Explanation(BaseModel):
     as_of: str
 
 
-def explanation_of(finding: Finding, choice: ModeChoice, as_of: str) -> Explanation:
+def explanation_of(finding: Finding, question: Question, as_of: str) -> Explanation:
     return Explanation(
         memory_id=finding.memory.id,
         passed=finding.passed,
         outcome=finding.outcome,
         reason=finding.reason,
-        mode=choice.mode,
-        mode_reason=mode_reason(choice),
+        mode=question.choice.mode,
+        mode_reason=mode_reason(question.choice),
+        period=question.time.period,
         checks=list(finding.checks),
         tree=finding.tree,
         path=list(finding.path),

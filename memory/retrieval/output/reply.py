@@ -6,6 +6,7 @@ from typing import Any, Literal
 from django.urls import reverse
 from pydantic import BaseModel
 
+from memory.dates import Period
 from memory.encoders import QueryKind
 from memory.metrics import stage
 from memory.records import EvidenceRecord, MemoryRecord, MemoryType, Status
@@ -26,6 +27,16 @@ class Span(BaseModel):
     end: int
 
 
+class DatedMemory(BaseModel):
+    memory_id: str
+    content: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, memory: MemoryRecord) -> "DatedMemory":
+        return cls(memory_id=memory.id, content=memory.content, created_at=memory.created_at)
+
+
 class ServedMemory(BaseModel):
     memory_id: str
     content: str
@@ -43,6 +54,11 @@ class ServedMemory(BaseModel):
     user_id: str | None
     metadata: dict[str, Any]
     created_at: datetime
+    # The earlier memories that this one seems to bring up to date, the latest first.
+    replaces: list[DatedMemory] = []
+    restated_by: list[str] = []
+    # Set if a later memory updates it, and the recall's period or filters asked for this one.
+    outdated_since: datetime | None = None
 
 
 class RelatedMemory(BaseModel):
@@ -88,6 +104,7 @@ class Recall(BaseModel):
     abstention_reason: str | None
     bundle: list[ServedMemory]
     more: bool = False
+    period: Period | None = None
     related: list[RelatedMemory]
     conflicts: list[Conflict]
     provenance: list[Provenance]
@@ -114,8 +131,9 @@ def write_reply(trace: Trace) -> Recall:
         verdict=trace.verdict,
         abstained=trace.verdict != Verdict.ANSWERED,
         abstention_reason=trace.abstention_reason,
-        bundle=[_served(finding) for finding in trace.served],
+        bundle=[_served(trace, finding) for finding in trace.served],
         more=trace.more,
+        period=trace.question.time.period,
         related=[_related(finding) for finding in related],
         conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
         provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],
@@ -124,7 +142,7 @@ def write_reply(trace: Trace) -> Recall:
     )
 
 
-def _served(finding: Finding) -> ServedMemory:
+def _served(trace: Trace, finding: Finding) -> ServedMemory:
     memory = finding.memory
     return ServedMemory(
         memory_id=memory.id,
@@ -143,6 +161,9 @@ def _served(finding: Finding) -> ServedMemory:
         user_id=memory.user_id,
         metadata=memory.metadata,
         created_at=memory.created_at,
+        replaces=[DatedMemory.of(earlier) for earlier in trace.earlier_values(finding)],
+        restated_by=list(finding.restated_by),
+        outdated_since=finding.outdated_since,
     )
 
 

@@ -4,8 +4,9 @@ The stages give the facts, and the log keeps each sentence as it was worded at t
 """
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from memory.dates import MemoryTime, Order, Period
 from memory.encoders import QueryKind
 from memory.records import MemoryRecord
 from memory.relevance import Check, Lack, LackKind, ModeChoice, Question
@@ -16,12 +17,15 @@ WORDS_NAMED = 4
 NOT_A_CANDIDATE = "It would pass the gate, but was not among the candidates."
 FROM_THE_WORKING_SET = "It comes as background: it answered an earlier question of this session."
 ARCHIVED = "It is archived, and archived memories are never recalled."
+ONLY_CURRENT = "says what holds now, and nothing that held before is stored"
 OVERRULED_DRAFT = "is a draft that a verified memory contradicts"
 
 ANSWERS_DISAGREE = "The memories that answer disagree, and no editor has settled which is right."
 ONLY_A_DRAFT_ANSWERS = "Only a draft answers, and the verified memory against it is filtered out."
 NOTHING_VISIBLE = "The ledger has no live memories that this recall can see."
 NOTHING_WITHIN_FILTERS = "No memory that the filters let through is about this."
+ONLY_AT_ANOTHER_TIME = "What the ledger has on this is from another time than the one asked about."
+NOTHING_IN_THE_PERIOD = "The ledger has nothing on this from the time that was asked about."
 NOTHING_STORED = "No stored memory is about this."
 
 KINDS = {
@@ -42,6 +46,7 @@ _LACKS: dict[LackKind, str] = {
     "figure": "does not give that figure",
     "answer": "has the question's words but not its answer",
     "bearing": "does not seem to bear on the request",
+    "time": "may well be from another time",
     "novelty": "adds too little to the overview",
 }
 
@@ -58,6 +63,19 @@ def lacks(lack: Lack | None) -> str:
 
 def lacks_trust(memory: MemoryRecord) -> str:
     return f"is not trusted enough for this match ({memory.status}, confidence {memory.confidence:g})"
+
+
+def lacks_the_date(time: MemoryTime, asked: Period) -> str:
+    return f"is from {' and '.join(map(days_of, time.periods))}, not {asked.phrase} ({days_of(asked)})"
+
+
+def days_of(period: Period) -> str:
+    first, last = _day(period.start), _day(max(period.start, period.end - timedelta(seconds=1)))
+    return first if first == last else f"{first} to {last}"
+
+
+def _day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
 
 
 def gate_reason(
@@ -133,6 +151,34 @@ def served_instead_of(draft_id: str) -> str:
     return f"It is verified, and takes the place of the conflicting draft {draft_id}."
 
 
+def updated(later: MemoryRecord, probability: float) -> str:
+    return (
+        f"It seems to be updated by {later.id}, of {_day(later.created_at)} (probability {probability:.2f}), "
+        "so it is given only as what held before."
+    )
+
+
+def brings_up_to_date(earlier_id: str) -> str:
+    return f"It seems to update {earlier_id}, which passed the gate, and so is served in its place."
+
+
+def held_until(later: MemoryRecord) -> str:
+    return f"It seems to have held only until {later.id}, of {_day(later.created_at)}, and is marked so."
+
+
+def restated(kept_id: str, probability: float) -> str:
+    return f"It seems to say the same as {kept_id} (probability {probability:.2f}), and is folded into that."
+
+
+def not_first_in_time(order: Order, first_id: str) -> str:
+    return f"It passed the gate, but the question asks for the {order}, which is {first_id}."
+
+
+def not_live_then(memory: MemoryRecord, as_of: datetime) -> str:
+    why = "It had not been written" if memory.created_at > as_of else "It was not live"
+    return f"{why} on {_day(as_of)}, as of which the recall was made."
+
+
 def behind_a_dispute(disputed_id: str) -> str:
     return f"It passed the gate, but the better match {disputed_id} is in dispute, so nothing is served."
 
@@ -164,6 +210,8 @@ def mode_reason(choice: ModeChoice) -> str:
     """Why the recall ran in its mode."""
     if choice.chosen_by == "caller":
         return f"The caller asked for {choice.mode} mode."
+    if choice.chosen_by == "period":
+        return "It names a time and no topic, so it gets the memories of that time, in context mode."
     if choice.chosen_by == "default":
         return "Without the models every query is taken for a direct question, so the mode is answer."
     return (

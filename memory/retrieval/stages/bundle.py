@@ -26,7 +26,19 @@ def fill_bundle(request: RecallRequest, findings: list[Finding]) -> list[Finding
             elif budget is not None and tokens > budget:
                 finding = _cut(finding, budget) if places == 1 else _left_out(finding, "token_budget", budget)
         filled.append(finding)
-    return filled
+    return filled if budget is None else _with_history_that_fits(filled, budget)
+
+
+def _with_history_that_fits(findings: list[Finding], budget: int) -> list[Finding]:
+    """Earlier values get only the room that the served memories leave."""
+    sizes = {finding.memory.id: count_tokens(finding.content) for finding in findings}
+    room = budget - sum(sizes[finding.memory.id] for finding in findings if finding.served)
+    return [
+        replace(finding, replaces=tuple(one for one in finding.replaces if (room := room - sizes[one]) >= 0))
+        if finding.served
+        else finding
+        for finding in findings
+    ]
 
 
 def _left_out(finding: Finding, limit: str, value: int) -> Finding:

@@ -9,8 +9,7 @@ from memory.relevance import Mode
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
-from memory.retrieval.stages.gate import score_non_candidate
-from memory.score import Score
+from memory.retrieval.stages.gate import inherit_relevance, score_non_candidate
 
 # For each memory, its rivals by id.
 Rivalries = dict[str, dict[str, MemoryRecord]]
@@ -46,8 +45,8 @@ def _record_rivals(
     context: RecallContext, memory_id: str, by_id: dict[str, Finding], rivalries: Rivalries
 ) -> None:
     """Note each rivalry on both sides, and give each rival a finding so that the reply can quote it."""
-    entry = context.visible.index.entry(memory_id)
-    for rival in context.rivals_of(entry):
+    entry = context.entry(memory_id)
+    for rival in context.relatives.rivals(entry):
         rivalries[memory_id][rival.memory.id] = rival.memory
         rivalries[rival.memory.id][memory_id] = entry.memory
         if rival.memory.id not in by_id:
@@ -74,17 +73,8 @@ def _takes_the_place_of(rival: Finding, draft: Finding) -> bool:
 
 
 def _served_instead_of(context: RecallContext, verified: Finding, draft: Finding) -> Finding:
-    relevance = Score.of(
-        "max",
-        "relevance",
-        "Relevance",
-        replace(verified.relevance, key="own_relevance"),
-        Score.leaf(
-            "inherited", f"Relevance of the draft it overrules, {draft.memory.id}", draft.relevance.value
-        ),
-    )
-    tree = context.activation_of(context.visible.index.entry(verified.memory.id), relevance)
-    return replace(verified, relevance=relevance, tree=tree).with_outcome(
+    label = f"Relevance of the draft it overrules, {draft.memory.id}"
+    return inherit_relevance(context, verified, draft, label).with_outcome(
         Outcome.SERVED, wording.served_instead_of(draft.memory.id)
     )
 

@@ -1,37 +1,36 @@
-"""Whether a memory is relevant enough. Each must pass every check, and nothing here knows its age."""
+"""Whether a memory is relevant enough. Its age counts only if the query names a time."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.encoders import QueryKind
 from memory.index import Entry
 from memory.metrics import stage
 from memory.provenance import provenance
-from memory.relevance import Assessment, Check, Judged
+from memory.relevance import Assessment, Check, Judged, Scorer
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
 from memory.retrieval.stages.filters import is_stale
+from memory.score import Score
 
 
 @stage("gate")
-def apply_gate(context: RecallContext, candidates: list[int]) -> list[Finding]:
+def apply_gate(context: RecallContext, scorer: Scorer, candidates: list[int]) -> list[Finding]:
     """The scorer chooses each batch, and may stop before every candidate has been assessed."""
-    findings, judged, waiting = list[Finding](), list[Judged](), candidates
-    while batch := context.scorer.next_batch(waiting, judged, context.request.max_memories):
-        findings += gate_batch(context, [context.visible.index.at(slot) for slot in batch])
-        judged = [Judged(finding.relevance.value, finding.passed) for finding in findings]
+    findings, judged, distinct, waiting = list[Finding](), list[Judged](), list[Entry](), candidates
+    while batch := scorer.next_batch(waiting, judged, context.request.max_memories):
+        entries = [context.visible.index.at(slot) for slot in batch]
+        for entry, assessed in zip(entries, scorer.assess(entries), strict=True):
+            findings.append(finding := _judge(context, entry, assessed))
+            repeats = finding.passed and context.engine.judge.restatement(entry, distinct) is not None
+            distinct += [entry] * (finding.passed and not repeats)
+            judged.append(Judged(finding.relevance.value, finding.passed, repeats))
         waiting = [slot for slot in waiting if slot not in batch]
     return findings
 
 
 def gate_one(context: RecallContext, entry: Entry) -> Finding:
-    return gate_batch(context, [entry])[0]
-
-
-def gate_batch(context: RecallContext, entries: Sequence[Entry]) -> list[Finding]:
-    assessments = context.scorer.assess(entries)
-    return [_judge(context, entry, assessed) for entry, assessed in zip(entries, assessments, strict=True)]
+    return _judge(context, entry, context.scorer.assess([entry])[0])
 
 
 def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Finding:
@@ -56,12 +55,59 @@ def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Findin
         focus=assessed.focus,
         stale=is_stale(memory, settings, context.now),
     )
+    finding = _with_its_outcome(finding, assessed)
+    return _held_to_the_period(context, entry, finding) if context.time.period else finding
+
+
+def _with_its_outcome(finding: Finding, assessed: Assessment) -> Finding:
+    memory = finding.memory
     if finding.passed:
         return finding
     if not all(check.passed for check in assessed.checks):
         return replace(finding, outcome=Outcome.FAILED_GATE)
     return replace(finding, lacks=wording.lacks_trust(memory)).with_outcome(
         Outcome.FAILED_GATE, wording.distrusted(memory, finding.checks[-1])
+    )
+
+
+def _held_to_the_period(context: RecallContext, entry: Entry, finding: Finding) -> Finding:
+    time, period = context.time_of(entry), context.time.period
+    check = Check.at_least("period", context.time.admits(time), 1)
+    checked = replace(finding, checks=(*finding.checks, check))
+    if check.passed or not finding.passed or not period:
+        return checked
+    lacks = wording.lacks_the_date(time, period)
+    return replace(checked, lacks=lacks).with_outcome(Outcome.OUT_OF_PERIOD, f"It {lacks}.")
+
+
+def unscored(context: RecallContext, entry: Entry) -> Finding:
+    """For a memory that is named without being a match. Asking the reader would change nothing."""
+    relevance = Score.leaf("relevance", "Relevance: not scored for this question", 0)
+    return Finding(
+        memory=entry.memory,
+        relevance=relevance,
+        checks=(Check.at_least("candidate", 0, 1),),
+        tree=relevance,
+        outcome=Outcome.NOT_A_CANDIDATE,
+        reason="",
+        lacks="",
+        near=False,
+        span=None,
+        stale=is_stale(entry.memory, context.settings, context.now),
+    )
+
+
+def inherit_relevance(context: RecallContext, heir: Finding, giver: Finding, label: str) -> Finding:
+    """For a memory that is served in the place of one that matched."""
+    if heir.served and heir.relevance.value >= giver.relevance.value:
+        return heir
+    own, inherited = (
+        replace(heir.relevance, key="own_relevance"),
+        Score.leaf("inherited", label, giver.relevance.value),
+    )
+    relevance = Score.of("max", "relevance", "Relevance", own, inherited)
+    return replace(
+        heir, relevance=relevance, tree=context.activation_of(context.entry(heir.memory.id), relevance)
     )
 
 

@@ -6,7 +6,6 @@ from itertools import islice
 
 from memory.index import Entry
 from memory.metrics import stage
-from memory.provenance import provenance
 from memory.records import LinkKind
 from memory.retrieval.finding import Finding, Outcome, Step
 from memory.retrieval.output import wording
@@ -36,7 +35,7 @@ def _walk(
 ) -> Iterator[tuple[Entry, Finding, tuple[Step, ...]]]:
     """Breadth first from the best match down, along links in either direction."""
     visible = context.visible
-    seen = {match.memory.id for match in matches}
+    seen = {memory_id for match in matches for memory_id in (match.memory.id, *match.restated_by)}
     frontier = [(match.memory, match, tuple[Step, ...]()) for match in matches]
     for _ in range(MAX_HOPS):
         sources, frontier = frontier, []
@@ -54,13 +53,9 @@ def _walk(
 
 
 def _may_be_linked_in(context: RecallContext, entry: Entry) -> bool:
-    return (
-        not context.visible.excluding_filters(entry.memory.id)
-        # A link is no way in for what is trusted too little ever to be a match.
-        and provenance(entry.memory).value >= context.settings.min_top_score
-        # A side of a conflict that did not answer has no claim to be served.
-        and not context.rivals_of(entry)
-    )
+    """A side of a conflict, or an outdated value, that did not answer has no claim to be served."""
+    relatives = context.relatives
+    return context.may_serve(entry) and not relatives.rivals(entry) and not relatives.later_values(entry)
 
 
 def _linked(context: RecallContext, entry: Entry, match: Finding, path: tuple[Step, ...]) -> Finding:

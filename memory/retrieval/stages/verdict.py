@@ -14,12 +14,16 @@ def reach_verdict(context: RecallContext, findings: list[Finding]) -> tuple[Verd
         return (Verdict.DISPUTED, wording.ANSWERS_DISAGREE)
     if any(finding.outcome == Outcome.OVERRULED for finding in findings):
         return Verdict.RELATED, wording.ONLY_A_DRAFT_ANSWERS
+    if any(finding.outcome == Outcome.OUT_OF_PERIOD and finding.near for finding in findings):
+        return Verdict.RELATED, wording.ONLY_AT_ANOTHER_TIME
     if near_misses(findings):
         return Verdict.RELATED, wording.only_near_misses(context.choice)
     return Verdict.NOTHING, _why_nothing(context)
 
 
 def _why_nothing(context: RecallContext) -> str:
+    if context.time.period and context.visible.mask.any():
+        return wording.NOTHING_IN_THE_PERIOD
     if not context.scorer.question.terms and context.choice.kind != QueryKind.OVERVIEW:
         return wording.nothing_to_look_for(context.scorer.question)
     if not context.visible.mask.any():

@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from memory.index import Entry, VisibleMemories
+from memory.conflicts import Relatives
+from memory.index import Entry
 from memory.models import Ledger, WorkingEntry
-from memory.relevance import Check
-from memory.retrieval.engine import Engine
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.conflicts import is_withheld
 from memory.retrieval.stages.context import RecallContext
-from memory.retrieval.stages.filters import is_stale
-from memory.retrieval.stages.gate import score_non_candidate
+from memory.retrieval.stages.gate import score_non_candidate, unscored
 from memory.score import Score
 
 FADE_PER_TURN = 0.8
@@ -64,49 +62,35 @@ def load_working_set(
 
 
 def servable_entries(
-    visible: VisibleMemories, held: list[WorkingMemory], engine: Engine
+    relatives: Relatives, held: list[WorkingMemory]
 ) -> Iterator[tuple[WorkingMemory, Entry, list[Entry]]]:
-    """Those that are live and not withheld by a conflict, each with the drafts that it overrules."""
+    """Those that are live, up to date and not in dispute, each with the drafts that it overrules."""
     for one in held:
-        if entry := visible.entry(one.memory_id):
-            rivals = engine.find_rivals(visible, entry)
-            if not is_withheld(entry.memory, [rival.memory for rival in rivals]):
+        if entry := relatives.visible.entry(one.memory_id):
+            rivals = relatives.rivals(entry)
+            withheld = is_withheld(entry.memory, [rival.memory for rival in rivals])
+            if not withheld and not relatives.later_values(entry):
                 yield one, entry, rivals
 
 
 def add_working_set(
     context: RecallContext, findings: list[Finding], held: list[WorkingMemory]
 ) -> list[Finding]:
-    served = {finding.memory.id for finding in findings if finding.served}
+    served = {memory_id for one in findings if one.served for memory_id in (one.memory.id, *one.restated_by)}
     if not served:
         return findings
     by_id = {finding.memory.id: finding for finding in findings}
     prior = [one for one in held if one.memory_id not in served]
-    for one, entry, rivals in servable_entries(context.visible, prior, context.engine):
-        if context.visible.excluding_filters(one.memory_id):
+    for one, entry, rivals in servable_entries(context.relatives, prior):
+        if context.visible.excluding_filters(one.memory_id) or not context.time.admits(
+            context.time_of(entry)
+        ):
             continue
         for rival in rivals:
             by_id[rival.memory.id] = by_id.get(rival.memory.id) or score_non_candidate(context, rival)
         # Taken out and put back, which moves it behind everything served so far.
-        finding = by_id.pop(one.memory_id, None) or _unscored(context, entry)
+        finding = by_id.pop(one.memory_id, None) or unscored(context, entry)
         by_id[one.memory_id] = replace(
             finding, tree=one.tree, via="working_set", rivals=tuple(rival.memory.id for rival in rivals)
         ).with_outcome(Outcome.SERVED, wording.FROM_THE_WORKING_SET)
     return list(by_id.values())
-
-
-def _unscored(context: RecallContext, entry: Entry) -> Finding:
-    """Asking the reader about every entry would cost more than the recall, and change nothing."""
-    relevance = Score.leaf("relevance", "Relevance: not scored for this question", 0)
-    return Finding(
-        memory=entry.memory,
-        relevance=relevance,
-        checks=(Check.at_least("candidate", 0, 1),),
-        tree=relevance,
-        outcome=Outcome.NOT_A_CANDIDATE,
-        reason="",
-        lacks="",
-        near=False,
-        span=None,
-        stale=is_stale(entry.memory, context.settings, context.now),
-    )

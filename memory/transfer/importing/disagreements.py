@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from memory.conflicts import denies, find_rivals
+from memory.conflicts import BY_WORDS, Relatives, denies
 from memory.curation import link_memories, only_proposes
 from memory.index import Entry, Index, current_index, visible_beside
 from memory.models import Import, Ledger
@@ -27,7 +27,8 @@ def preview_conflicts(ledger: Ledger | None, plan: Plan) -> Iterator[Problem]:
         if incoming.new.user_id != owner:
             visible = visible_beside(index, owner := incoming.new.user_id, now)
         if entry := visible.entry(incoming.id):
-            rivals = [one for one in find_rivals(visible, entry) if not _listed_together(entry, one, groups)]
+            found = Relatives(visible, BY_WORDS).rivals(entry)
+            rivals = [one for one in found if not _listed_together(entry, one, groups)]
             names = [
                 str(rows[one.memory.id].place) if one.memory.id in plan.new else one.memory.id
                 for one in rivals
@@ -49,7 +50,9 @@ def mark_lists_compatible(batch: Import, plan: Plan, added: set[str]) -> None:
     for entry in filter(
         None, (visible.entry(memory_id) for memory_id in groups if groups[memory_id] & changed)
     ):
-        for rival in find_rivals(visible, entry) + engine.find_rivals(visible, entry):
+        for rival in Relatives(visible, BY_WORDS).rivals(entry) + Relatives(visible, engine.judge).rivals(
+            entry
+        ):
             if _listed_together(entry, rival, groups) and {entry.memory.id, rival.memory.id} & added:
                 pairs.add((min(entry.memory.id, rival.memory.id), max(entry.memory.id, rival.memory.id)))
     for first, second in sorted(pairs):

@@ -1,0 +1,61 @@
+"""The live memories that stand in some relation to a given one. An editor's link outranks any inference."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from memory.conflicts.word_rule import flag_by_words
+from memory.index import Entry, VisibleMemories
+from memory.records import LinkKind
+
+# Raise it when other pairs could be found, so that the editors' queues are filled again.
+RULES_VERSION = 2
+
+
+class Stance(StrEnum):
+    """What another memory is to the given one."""
+
+    RIVAL = "rival"
+    LATER_VALUE = "later value"
+    EARLIER_VALUE = "earlier value"
+    RESTATEMENT = "restatement"
+
+
+@dataclass(frozen=True)
+class Relative:
+    entry: Entry
+    stance: Stance
+    probability: float = 1
+
+
+class Judge(Protocol):
+    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]: ...
+
+    def restatement(self, entry: Entry, others: list[Entry]) -> Relative | None:
+        """The one of `others` that says the same as `entry`, if any does."""
+
+
+class _WordJudge:
+    """Words can show that two memories disagree, but not that a fact has changed or been said again."""
+
+    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]:
+        flagged = flag_by_words(visible, entry)
+        return [Relative(rival, Stance.RIVAL) for rival in flagged.denials + flagged.other_values]
+
+    def restatement(self, entry: Entry, others: list[Entry]) -> Relative | None:
+        return None
+
+
+BY_WORDS: Judge = _WordJudge()
+
+
+def find_relatives(visible: VisibleMemories, entry: Entry, judge: Judge) -> list[Relative]:
+    """In the order of their ids."""
+    memory = entry.memory
+    found = {one.entry.memory.id: one for one in judge.relatives(visible, entry)}
+    for link in memory.links:
+        declared = link.kind == LinkKind.CONTRADICTS or link.proposed
+        if declared and (rival := visible.entry(link.other_end(memory.id))):
+            found[rival.memory.id] = Relative(rival, Stance.RIVAL)
+    return [found[memory_id] for memory_id in sorted(found.keys() - memory.compatible_ids)]
