@@ -1,7 +1,7 @@
 """Results as text."""
 
 from bench.reports.quality import describe_ablations, describe_conflicts, describe_relations, describe_suites
-from bench.reports.timings import describe_imports, describe_pages, describe_speed
+from bench.reports.timings import describe_imports, describe_long_texts, describe_pages, describe_speed
 from bench.reports.wording import HALVES, HEADLINES, TRADED, figure_label, format_figure
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "describe_ablations",
     "describe_conflicts",
     "describe_imports",
+    "describe_long_texts",
     "describe_pages",
     "describe_relations",
     "describe_speed",

@@ -70,6 +70,12 @@ def describe_imports(times: Sequence[ImportTime]) -> Iterator[str]:
     yield from table(["", *(f"{one.rows:,} rows" for one in times), "ratio"], rows)
 
 
+def describe_long_texts(ratios: dict[str, float]) -> Iterator[str]:
+    yield from table(
+        ["Ten times the", "takes"], [[label, f"{ratio:.1f}×"] for label, ratio in ratios.items()]
+    )
+
+
 def describe_pages(times: Sequence[PageTime]) -> Iterator[str]:
     rows = [
         [f"/{one.page}", *(f"{ms:.1f} ms" for ms in one.p50_ms.values()), f"{one.ratio:.1f}×"]

@@ -1,6 +1,7 @@
 """How long recalls, imports and pages take, as ratios within one run."""
 
 from bench.speed.imports import ImportTime, measure_imports
+from bench.speed.long_texts import measure_long_texts
 from bench.speed.pages import PageTime, measure_pages
 from bench.speed.recalls import CLIENTS, SIZES, Speed, measure_speed
 
@@ -11,6 +12,7 @@ __all__ = [
     "PageTime",
     "Speed",
     "measure_imports",
+    "measure_long_texts",
     "measure_pages",
     "measure_speed",
 ]

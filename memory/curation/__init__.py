@@ -7,6 +7,7 @@ from memory.curation.adding import add_memories, add_memory, insert_memory, new_
 from memory.curation.bulk import IncomingLink, IncomingMemory, store_links, store_memories
 from memory.curation.changed_values import ChainedValue, value_chain
 from memory.curation.confirming import Decision, SeenPair, decide_pairs
+from memory.curation.displacing import archive_for_sync, displaced_by_syncs, note_replaced
 from memory.curation.duplicates import fingerprint, require_same
 from memory.curation.editing import archive_memory, edit_memory, restore_revision, verify_memory
 from memory.curation.forgetting import forget_memory, forget_user

@@ -6,11 +6,12 @@ from django.utils import timezone
 from memory.curation.inputs import NewMemory
 from memory.errors import IdTakenError
 from memory.models import Ledger, Memory
+from memory.records import MemoryRecord
 from memory.text import squash
 
 
-def fingerprint(memory: NewMemory | Memory) -> str:
-    identity = [squash(memory.content), squash(memory.subject), memory.user_id]
+def fingerprint(memory: NewMemory | Memory | MemoryRecord) -> str:
+    identity = [squash(memory.content), squash(memory.subject), memory.user_id or ""]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 

@@ -12,7 +12,7 @@ from memory.curation.linking import drop_compatible_links
 from memory.curation.receipts import Receipt, issue_receipt
 from memory.curation.superseding import accept_proposals, supersede
 from memory.errors import InvalidError, VersionConflictError
-from memory.models import Ledger, Link, Memory, Revision, write_snapshot
+from memory.models import Displacement, Ledger, Link, Memory, Revision, write_snapshot
 from memory.records import MemoryRecord, Status
 
 _NOT_COLUMNS = {"evidence", "supersedes", "expected_version", "reason"}
@@ -86,6 +86,9 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
         memory.updated_at = timezone.now()
         memory.fingerprint = fingerprint(memory)
         memory.save()
+        if after.status != before.status:
+            # Undoing an import must not overrule a later decision.
+            Displacement.objects.filter(memory=memory).delete()
         if after.content != before.content:
             drop_compatible_links(memory, by)
         if memory.status == Status.VERIFIED:

@@ -9,7 +9,7 @@ from memory.curation.journal import writing
 from memory.curation.linking import link_memories, unlink_memories
 from memory.curation.superseding import supersede
 from memory.errors import InvalidError, VersionConflictError
-from memory.models import Ledger, Memory
+from memory.models import Displacement, Ledger, Memory
 from memory.records import LinkKind, Status
 
 # The id of each side, with the version that the editor saw.
@@ -19,10 +19,15 @@ Sides = Mapping[str, int]
 def keep_one(ledger: Ledger, sides: Sides, kept_id: str, *, by: str) -> None:
     reason = f"Conflict settled in favour of {kept_id}."
     with writing(ledger):
-        ledger.memories.filter(public_id__in=sides).named(kept_id)
+        kept = ledger.memories.filter(public_id__in=sides).named(kept_id)
         for memory in _as_read(ledger, sides):
+            before = memory.status
             status = Status.VERIFIED if memory.public_id == kept_id else Status.ARCHIVED
             apply_changes(memory, MemoryChanges(status=status, reason=reason), by)
+            if memory != kept and kept.imported_in_id:
+                Displacement.objects.create(
+                    batch_id=kept.imported_in_id, memory=memory, status=before, winner=kept
+                )
 
 
 def replace_both(ledger: Ledger, sides: Sides, content: str, *, by: str) -> None:

@@ -1,3 +1,4 @@
+from memory.curation.displacing import restore_displaced
 from memory.curation.forgetting import archive_predecessors, delete_memories
 from memory.curation.journal import writing
 from memory.curation.superseding import latest_successor
@@ -21,7 +22,7 @@ def memories_of(batch: Import) -> MemoryQuerySet:
 
 
 def undo_import(ledger: Ledger, import_id: int, *, by: str = "python") -> int:
-    """Delete the memories that an import added, and return how many. Those that they replaced come back."""
+    """Delete the memories that an import added, and return how many. What it displaced comes back."""
     batch = get_import(ledger, import_id)
     added = memories_of(batch)
     attempts = batch.attempts().exclude(state__in=[ImportState.CHECKING, ImportState.PREVIEWED])
@@ -34,6 +35,7 @@ def undo_import(ledger: Ledger, import_id: int, *, by: str = "python") -> int:
         ]
         archive_predecessors(added.filter(pk__in=superseded_later), added, by)
         if batch.state != ImportState.UNDONE:
+            restore_displaced(ledger, attempts, added, by)
             # This also stops an attempt that is still running.
             Upload.objects.filter(batch__in=attempts).delete()
             attempts.update(state=ImportState.UNDONE)

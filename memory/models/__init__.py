@@ -1,7 +1,8 @@
 from memory.models.conflicts import InferredPair, OpenConflict
+from memory.models.displacements import Displacement
 from memory.models.embeddings import Embedding
 from memory.models.history import Change, Forgetting, Revision, SettingsChange
-from memory.models.imports import Import, ImportState, Upload
+from memory.models.imports import Import, ImportState, Upload, sources_of
 from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import CHUNK, Evidence, Link, Memory, MemoryQuerySet, chunked
@@ -16,6 +17,7 @@ __all__ = [
     "TOKEN_ACTOR",
     "Change",
     "Correction",
+    "Displacement",
     "Embedding",
     "Evidence",
     "Forgetting",
@@ -44,5 +46,6 @@ __all__ = [
     "chunked",
     "parse_rate",
     "read_snapshot",
+    "sources_of",
     "write_snapshot",
 ]

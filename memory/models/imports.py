@@ -23,6 +23,8 @@ class Import(models.Model):
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=256)
+    # Where the files are kept. A sync touches only the memories of imports with its own source.
+    source = models.CharField(max_length=256, blank=True)
     # A hash of the files. Attempts with the same hash count as one import that was interrupted and run again.
     digest = models.CharField(max_length=64)
     actor = models.CharField(max_length=256)
@@ -53,6 +55,12 @@ class Import(models.Model):
         return Import.objects.filter(ledger=self.ledger_id, digest=self.digest)
 
 
+def sources_of(ledger: Ledger) -> list[str]:
+    """The sources that have brought it memories, the latest first."""
+    bringing = ledger.imports.filter(models.Exists(ledger.memories.filter(imported_in=models.OuterRef("pk"))))
+    return list(dict.fromkeys(bringing.values_list("source", flat=True)))
+
+
 class Upload(models.Model):
     """A file waiting to be imported. It is in the database so that any server's worker can read it."""
 
@@ -61,6 +69,8 @@ class Upload(models.Model):
     data = models.BinaryField()
     # The preview's rows, set on an import's first file. Keeping them here deletes them with the upload.
     sample = models.JSONField(default=list)
+    # The same for the preview's columns, and for the texts that a sync would replace or archive.
+    details = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["pk"]

@@ -8,6 +8,7 @@ from memory.text.passages import (
     Span,
     extract_request,
     searched_spans,
+    sentences,
     window_around,
 )
 from memory.text.specifics import unsupported_specifics
@@ -26,6 +27,7 @@ __all__ = [
     "is_foreign",
     "read_words",
     "searched_spans",
+    "sentences",
     "squash",
     "terms_of",
     "unsupported_specifics",

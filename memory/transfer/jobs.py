@@ -1,6 +1,7 @@
 """The steps of an upload from the dashboard: check it, wait for the editor to confirm, and import it."""
 
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 from django.db.models.functions import Length
@@ -11,9 +12,11 @@ from memory.db import empty_write_ahead_log, heartbeat
 from memory.errors import InvalidError, LedgerError
 from memory.index import drop_indexes
 from memory.models import Import, ImportState, Ledger, Upload
-from memory.transfer.importing.pipeline import check_files
-from memory.transfer.importing.sources import ImportFile, ImportOptions, digest_of, printable
-from memory.transfer.importing.storing import for_the_page, store_plan
+from memory.transfer.importing.options import PAGE_CONTROLS, ImportOptions
+from memory.transfer.importing.pipeline import attempt_digest, check_files
+from memory.transfer.importing.sources import ImportFile, digest_of, printable
+from memory.transfer.importing.storing import PROBLEMS_KEPT, for_the_page, store_plan
+from memory.transfer.importing.summary import ImportSummary
 
 # An upload up to this size is handled within the request, which is quicker than waiting for the worker.
 DONE_AT_ONCE_BYTES = 32 * 1024
@@ -35,8 +38,16 @@ def start_import(batch: Import, state: ImportState, options: ImportOptions, *, b
     sizes = list(batch.uploads.values_list(Length("data"), flat=True))
     if not sizes:
         raise InvalidError("The upload is no longer kept. Upload it again.")
+    # An upload has no path, and two with one name may be unrelated, so each is a source of its own.
+    source = options.sync or f"{batch.name[-200:]} (import {batch.pk})"
     Import.objects.filter(pk=batch.pk).update(
-        state=state, options=options.model_dump(), actor=by, error="", summary=None, heartbeat=timezone.now()
+        state=state,
+        options=options.model_dump(),
+        source=source,
+        actor=by,
+        error="",
+        summary=None,
+        heartbeat=timezone.now(),
     )
     if sum(sizes) <= DONE_AT_ONCE_BYTES:
         _perform(batch.pk)
@@ -62,13 +73,14 @@ def _perform(import_id: int) -> None:
     this.update(heartbeat=timezone.now())
     try:
         sources = [ImportFile(upload.name, bytes(upload.data)) for upload in batch.uploads.all()]
-        checked = check_files(sources, batch.ledger, options)
+        checked = check_files(sources, batch.ledger, options, controls=PAGE_CONTROLS)
         if batch.state == ImportState.CHECKING or (checked.summary.rejected and not options.skip_bad_rows):
             preview = checked.previewed(batch.ledger)
             batch.uploads.filter(pk__in=batch.uploads.values("pk")[:1]).update(
-                sample=list(map(asdict, preview.sample))
+                sample=list(map(asdict, preview.sample)), details=_details_of(preview)
             )
-            this.update(state=ImportState.PREVIEWED, summary=for_the_page(preview))
+            digest = batch.digest if batch.done else attempt_digest(batch.ledger, sources, options)
+            this.update(state=ImportState.PREVIEWED, summary=for_the_page(preview), digest=digest)
         else:
             store_plan(batch, checked.plan, checked.summary)
             discard_uploads(batch)
@@ -77,6 +89,15 @@ def _perform(import_id: int) -> None:
         this.update(state=ImportState.FAILED, error=str(error) if known else type(error).__name__)
         if not known:
             raise
+
+
+def _details_of(preview: ImportSummary) -> dict[str, Any]:
+    listed: dict[str, Any] = {
+        "columns": preview.columns,
+        "replaced": preview.replaced,
+        "archived": preview.archived,
+    }
+    return {name: list(map(asdict, items[:PROBLEMS_KEPT])) for name, items in listed.items()}
 
 
 def discard_uploads(batch: Import) -> None:

@@ -2,7 +2,6 @@
 
 from itertools import chain
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -12,10 +11,8 @@ from django.utils.http import content_disposition_header
 
 from memory.curation import get_import, memories_of, undo_import
 from memory.errors import InvalidError
-from memory.models import Import, ImportState, Ledger, Role
+from memory.models import Import, ImportState, Ledger, Role, sources_of
 from memory.transfer import (
-    DAY_FIRST,
-    MONTH_FIRST,
     ImportFile,
     ImportOptions,
     export_memories,
@@ -23,30 +20,12 @@ from memory.transfer import (
     stage_upload,
     start_import,
 )
-from memory.views.forms import Form
+from memory.views.import_form import ColumnsForm, OptionsForm
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 
 PAGE_SIZE = 20
 _MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
 _NEXT_STATE = {"check": ImportState.CHECKING, "import": ImportState.IMPORTING}
-
-
-class OptionsForm(Form):
-    date_order = forms.ChoiceField(
-        label="Date order",
-        required=False,
-        help_text="What messages call --date-order.",
-        choices=[
-            ("", "As the file shows"),
-            (DAY_FIRST, "Day first: 31/12"),
-            (MONTH_FIRST, "Month first: 12/31"),
-        ],
-    )
-    encoding = forms.CharField(required=False, help_text="What messages call --encoding, such as cp1251.")
-
-    def options(self, skip_bad_rows: bool = False) -> ImportOptions:
-        given = {name: value or None for name, value in self.cleaned_data.items()}
-        return ImportOptions.parse(given | {"skip_bad_rows": skip_bad_rows})
 
 
 @ledger_page(Role.EDITOR, BOTH)
@@ -68,7 +47,9 @@ def imports(request: PageRequest, ledger: Ledger) -> HttpResponse:
 @ledger_page(Role.EDITOR, BOTH)
 def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResponse:
     batch, action = get_import(ledger, import_id), request.POST.get("action", "")
-    form = OptionsForm(request.POST or None, initial=batch.options)
+    sample, details = batch.uploads.values_list("sample", "details").first() or (None, {})
+    form = OptionsForm(request.POST or None, initial=batch.options, sources=sources_of(ledger))
+    columns = ColumnsForm(request.POST or None, columns=details.get("columns", []))
     if action == "undo":
         messages.success(
             request, f"Undone. Memories deleted: {undo_import(ledger, import_id, by=actor(request))}."
@@ -77,19 +58,23 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
     if action == "discard":
         _discard(batch)
         return redirect("imports", ledger.name)
-    if action in _NEXT_STATE and form.is_valid():
+    if action in _NEXT_STATE and form.is_valid() and columns.is_valid():
         if batch.is_active and not batch.is_stalled:
             return redirect("import", ledger.name, import_id)
         with form.catching_errors():
-            # An import uses the options of its preview, because the editor has not seen the effect of any
-            # others.
-            options = form.options() if action == "check" else ImportOptions.parse(batch.options)
+            previewed = ImportOptions.parse(batch.options)
+            options = form.options(columns.roles() or previewed.columns)
+            # The editor has not seen the effect of a choice that changed since the preview.
+            if action == "import" and _differ(options, previewed, request):
+                messages.info(request, "Nothing was imported yet: this is the preview with your changes.")
+                action = "check"
+            options = options if action == "check" else previewed
             skipping = {"skip_bad_rows": options.skip_bad_rows or "skip_bad_rows" in request.POST}
             start_import(batch, _NEXT_STATE[action], options.model_copy(update=skipping), by=actor(request))
             return redirect("import", ledger.name, import_id)
     added = memories_of(batch)
-    sample = batch.uploads.values_list("sample", flat=True).first()
-    context = {"batch": batch, "form": form, "has_upload": sample is not None, "sample": sample}
+    context = {"batch": batch, "form": form, "columns": columns, "has_upload": sample is not None}
+    context |= {"sample": sample, "details": details, "displaced": batch.displacements.count()}
     if not batch.is_active or batch.is_stalled:
         changed = added.filter(
             revisions__at__gt=batch.heartbeat, revisions__action__in=["edited", "verified"]
@@ -98,9 +83,14 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
     return show(request, "imports/detail.html", context, status=422 if form.errors else 200)
 
 
+def _differ(chosen: ImportOptions, previewed: ImportOptions, request: PageRequest) -> bool:
+    sent = [name for name in OptionsForm.base_fields if name in request.POST]
+    return any(getattr(chosen, name) != getattr(previewed, name) for name in [*sent, "columns"])
+
+
 def _discard(batch: Import) -> None:
-    if batch.memories.exists():
-        raise InvalidError("This import has added memories. Undo it instead.")
+    if batch.memories.exists() or batch.displacements.exists():
+        raise InvalidError("This import has changed the ledger. Undo it instead.")
     batch.delete()
 
 

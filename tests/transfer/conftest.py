@@ -15,12 +15,19 @@ def fresh_ledger():
     return ledger
 
 
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return folder
+
+
 @pytest.fixture
 def imported(db, tmp_path):
-    """The memories that these bytes give a new ledger. The file's name says nothing of its format."""
+    """The memories that these bytes give a new ledger. By default the file's name says nothing of them."""
 
-    def imported(data, **options):
-        path, ledger = tmp_path / "upload", fresh_ledger()
+    def imported(data, name="upload", **options):
+        path, ledger = tmp_path / name, fresh_ledger()
         path.write_bytes(data.encode() if isinstance(data, str) else data)
         imported.summary = import_memories(path, ledger.name, **options)
         return ledger.memories.records()

@@ -38,7 +38,7 @@ def test_an_emr_ledger(ledger):
 def test_the_mcp_memory_server(ledger_of_each_profile):
     ledger = ledger_of_each_profile
     assert import_memories(SAMPLES / "graph.jsonl", ledger.name, dry_run=True).conflicting == ()
-    assert "no memory: 1" in import_memories(SAMPLES / "graph.jsonl", ledger.name).notes[0]
+    assert "without observations" in import_memories(SAMPLES / "graph.jsonl", ledger.name).left_out[0].cause
     assert [(one.subject, one.content) for one in ledger.memories.all()][2:] == [
         ("Inês", "Cycles to the office"),
         ("Inês", "Inês works at Harbour"),
@@ -82,7 +82,7 @@ def test_mem0(imported, bare):
 def test_what_has_expired_in_mem0_stays_expired(imported):
     row = {"memory": "The code is SPRING", "categories": ["shopping"], "expiration_date": "2025-09-01"}
     [offer] = imported(json.dumps({"results": [row]}))
-    assert (offer.tags, offer.valid_until.isoformat()) == (("shopping",), "2025-09-01T00:00:00+00:00")
+    assert (offer.tags, offer.valid_until.isoformat()) == (("shopping",), "2025-09-02T00:00:00+00:00")
 
 
 @pytest.mark.parametrize(("rows", "warned"), [(19, False), (20, True), (21, False)])
@@ -105,14 +105,12 @@ def test_mcp_memory_service(imported, wrapper):
 
 def test_a_folder_of_markdown(ledger):
     summary = import_memories(SAMPLES / "notes", ledger.name)
+    cache = "The staging cache runs on heron, and is flushed nightly."
     assert [(one.subject, one.content, one.type) for one in ledger.memories.all()] == [
-        ("Staging", "The staging database runs on heron.", "fact"),
-        ("Staging", "The staging cache runs on heron, and is flushed nightly.", "fact"),
-        (
-            "Staging",
-            "The staging cache runs on heron, and is flushed nightly. Flushing takes a minute at the café.",
-            "fact",
-        ),
+        ("Project notes: Staging", "The staging database runs on heron.", "fact"),
+        ("Project notes: Staging", cache, "fact"),
+        ("Project notes: Staging", f"{cache} Flushing takes a minute at the café.", "fact"),
+        ("Project notes: Staging", "```sh\n- not a bullet\n```", "fact"),
         (
             "Deploy day",
             "Releases go out on Tuesdays.\n\n**Why:** nobody mends one over a weekend.",
@@ -124,14 +122,14 @@ def test_a_folder_of_markdown(ledger):
         "type": "feedback",
         "description": "How Inês likes pull requests",
     }
-    assert summary.notes == ("Paragraphs of MEMORY.md that are not bullets, and were left out: 1.",)
+    assert {one.cause for one in summary.left_out} == {"only links to another note"}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("# Server\n- Alerts on CPU, memory\n- Tea, coffee", ["Alerts on CPU, memory", "Tea, coffee"]),
-        ("Notes on CPU, memory\n\n- One", ["One"]),
+        ("Notes on CPU, memory\n\n- One", ["Notes on CPU, memory: One"]),
         ("Memory\n======\n- One", ["One"]),
         ("content\nOne\n1. FC Köln\nTwo", ["One", "1. FC Köln", "Two"]),
         ('# Title\ncontent,subject\n"One:\n- a",b', ["One:\n- a"]),
@@ -152,9 +150,9 @@ def test_markdown_and_tables_are_not_taken_for_each_other(imported, text, expect
         ("- Ana\n  - Remote\n- Ben\n  - Remote", ["Ana: Remote", "Ben: Remote"]),
         ("- Hosts\n  1. Staging\n     - heron", ["Hosts: Staging: heron"]),
         ("- Ana bakes.\n  - Only rye", ["Ana bakes.", "Ana bakes. Only rye"]),
-        ("- Ana bakes\n  - [ImportFile](diary.md)", ["Ana bakes"]),
+        ("- Ana bakes\n  - [Source](diary.md)", ["Ana bakes"]),
         ("Never do these:\n\n- Guess\n\n# Do\n- Ask", ["Never do these: Guess", "Ask"]),
-        ("**Never**\n- Guess\n\nThat is all.\n\n- Ask", ["**Never**: Guess", "Ask"]),
+        ("**Never**\n- Guess\n\nThat is all.\n\n- Ask", ["**Never**: Guess", "That is all.", "Ask"]),
         (f"- {'a' * 301}\n  - Short", ["a" * 301, "Short"]),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -181,7 +179,7 @@ def test_a_year_read_into_the_future_is_pointed_out(imported):
 
 def test_one_heading_under_two_people_is_two_subjects(imported):
     memories = imported("# Ana\n## Likes\n- Tea\n# Ben\n## Likes\n- Tea\n## Work\n- Cooks")
-    assert [one.subject for one in memories] == ["Ana: Likes", "Ben: Likes", "Work"]
+    assert [one.subject for one in memories] == ["Ana: Likes", "Ben: Likes", "Ben: Work"]
 
 
 def test_text_as_it_is_pasted(imported):
@@ -197,15 +195,13 @@ def test_a_bad_row_of_a_document_is_named_by_its_line(imported):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"Just some words.", "column named content"),
-        (b"name,age\nAna,30\n", "column named content"),
+        (b"Just some words.", "end its name in .txt"),
         (b"\xd0\xcf\x11\xe0 old", "Save it as xlsx"),
         (b"PK\x03\x04 torn", "not a readable xlsx"),
         (b'{\n "memories": [\n  {"content": }\n]}', "line 3: not valid JSON"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"schema": "continuity-ledger-v9", "memories": []}', "reads continuity-ledger-v1"),
         (b'{"schema": "emr-export-v9", "content": "a"}', "Upgrade"),
-        (b"---\nname: a\nx: &a [1]\ny: *a\n---\nBody", "aliases"),
         (random.Random(0).randbytes(500), "is not text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -92,7 +92,8 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(imported):
 
 
 def test_of_two_repeats_the_live_one_is_kept(imported):
-    assert [one.status for one in imported("content,status\nTea,archived\nTea,verified\n")] == ["verified"]
+    rows = '{"content": "Tea", "status": "archived"}\n{"content": "Tea", "status": "verified"}'
+    assert [one.status for one in imported(rows)] == ["verified"]
 
 
 def test_one_column_may_hold_commas(imported):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from zipfile import ZipFile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -155,9 +156,9 @@ def test_an_editor_imports_exports_and_undoes(visit, tmp_path):
     # Large enough to go to the worker.
     rows = "".join(f"Locker {number} holds {'a crate and ' * 20}a map.;0,7\n" for number in range(150))
     (path := tmp_path / "lockers.csv").write_text(f"Content;Confidence\n{rows}Bad;7\n")
-    me.page.get_by_label("File").set_input_files(path)
+    me.page.get_by_label("A file").set_input_files(path)
     me.press("Preview")
-    me.sees("Line 152")
+    me.sees("line 152")
     me.press("Import 150, and skip the rejected")
     me.sees("150 added")
 
@@ -172,6 +173,40 @@ def test_an_editor_imports_exports_and_undoes(visit, tmp_path):
     me.sees("Memories deleted: 150")
     me.follow("Working sets")
     me.sees("No session is live")
+
+
+def test_an_editor_maps_a_column_and_keeps_a_zipped_folder_in_step(visit, tmp_path):
+    me = visit("editor")
+
+    def upload(path):
+        me.follow("Memories")
+        me.follow("Import")
+        me.page.get_by_label("A file").set_input_files(path)
+        me.press("Preview")
+
+    (sheet := tmp_path / "guests.csv").write_text(
+        "Our guests,,\nName,Note,Host\nAna,Vegan,li\nAna,Vegan,li\n"
+    )
+    upload(sheet)
+    me.page.get_by_label("Host").select_option("user_id")
+    me.press("Preview again")
+    me.sees("user_id: li")
+    me.press("Discard")
+
+    versions = ("- Lives in Leeds\n- Keeps bees\n- ~~Smokes~~", "- Lives in York")
+    for number, bullets in enumerate(versions):
+        with ZipFile(tmp_path / f"family{number}.zip", "w") as archive:
+            archive.writestr("family/dad.md", f"# Dad\n{bullets}")
+            archive.writestr("family/dad.jpg", "")
+    upload(tmp_path / "family0.zip")
+    me.sees("is struck out")
+    me.press("Import 2")
+    upload(tmp_path / "family1.zip")
+    me.page.get_by_label("Keep in step with").select_option(index=1)
+    me.press("Preview again")
+    me.sees("To be archived")
+    me.press("Make these changes")
+    me.sees("1 archived")
 
 
 def test_an_editor_follows_and_confirms_a_changed_fact(visit, tmp_path):

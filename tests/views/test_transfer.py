@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -20,7 +21,7 @@ def upload(client, *texts):
 def test_an_upload_is_previewed_imported_and_undone(editor, demo):
     before = demo.memories.count()
     page = upload(editor, "content,confidence\nThe kiln fires on Mondays.,1\nBad,7\n")
-    assert "<dt>Line 3</dt><dd>confidence" in editor.get(page).text
+    assert "<dt>line 3</dt><dd>confidence" in editor.get(page).text
     editor.post(page, {"action": "import"})
     assert demo.memories.count() == before
 
@@ -44,11 +45,39 @@ def test_a_preview_shows_rows_until_something_is_forgotten(editor, demo):
 
 def test_an_ambiguous_date_is_settled_on_the_page(editor, demo):
     page = upload(editor, "content,created at\nThe kiln was lit.,03/04/2026\n")
-    assert "could be day-first or month-first" in editor.get(page).text
+    assert "nothing that settles it. Set “Date order”" in editor.get(page).text
     assert editor.post(page, {"action": "check", "encoding": "klingon"}).status_code == 422
     editor.post(page, {"action": "check", "date_order": "day-first"})
     editor.post(page, {"action": "import"})
     assert demo.memories.last().created_at.month == 4
+
+
+def test_the_page_names_no_flag(editor, demo):
+    for data in ("content\nAnna’s café".encode("cp1252"), "content\nАнна живёт в Осло.".encode("cp1251")):
+        shown = editor.get(editor.post(IMPORTS, {"files": SimpleUploadedFile("a.csv", data)}).url).text
+        assert ("“Encoding”" in shown, re.findall(r" --[a-z]+", shown)) == (True, [])
+
+
+def test_a_column_changed_since_the_preview_is_previewed_before_it_is_imported(editor, demo):
+    before, page = demo.memories.count(), upload(editor, "Note,Owner\nFires on Mondays.,ana")
+    choices = {"action": "import", "column-0": "content", "column-1": "user_id"}
+    assert "user_id: ana" in editor.post(page, choices, follow=True).text
+    assert demo.memories.count() == before
+    editor.post(page, choices)
+    assert demo.memories.last().user_id == "ana"
+
+
+def test_an_upload_keeps_an_earlier_one_in_step(editor, demo):
+    editor.post(upload(editor, "# Kiln\n- Fires on Mondays.\n- Is blue."), {"action": "import"})
+    source, page = demo.imports.first().source, upload(editor, "# Kiln\n- Fires on Fridays.")
+    shown = editor.post(page, {"action": "check", "sync": source}, follow=True).text
+    assert all(text in shown for text in ("<del>Fires on Mondays.", "To be archived", "Is blue."))
+    editor.post(page, {"action": "import", "sync": source})
+    kiln = demo.memories.filter(subject="Kiln")
+    assert [one.content for one in kiln.unretired()] == ["Fires on Fridays."]
+    assert "Mondays" not in str(list(demo.imports.values()))
+    editor.post(page, {"action": "undo"})
+    assert [one.content for one in kiln.unretired()] == ["Fires on Mondays.", "Is blue."]
 
 
 def test_a_large_upload_waits_for_the_worker_and_can_be_run_again_if_that_stops(editor, demo, monkeypatch):

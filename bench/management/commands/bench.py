@@ -17,12 +17,13 @@ from bench.reports import (
     describe_ablations,
     describe_conflicts,
     describe_imports,
+    describe_long_texts,
     describe_pages,
     describe_relations,
     describe_speed,
     describe_suites,
 )
-from bench.speed import SIZES, measure_imports, measure_pages, measure_speed
+from bench.speed import SIZES, measure_imports, measure_long_texts, measure_pages, measure_speed
 from bench.tuning import ablate, observe_for_fitting
 from memory.management import LedgerCommand
 from memory.retrieval import Profile, RecallSettings, engine_for
@@ -93,8 +94,9 @@ class Command(LedgerCommand):
                 times = measure_pages()
                 self._print({"pages": times}, describe_pages(times))
             elif options["imports"]:
-                imports = measure_imports()
-                self._print({"imports": imports}, describe_imports(imports))
+                imports, long_texts = measure_imports(), measure_long_texts()
+                lines = [*describe_imports(imports), *describe_long_texts(long_texts)]
+                self._print({"imports": imports, "long_texts": long_texts}, lines)
             else:
                 halves = [half for half in Half if options["show_failures"] in ("all", half)]
                 with buried(suites, options["crowd"]) as crowded:

@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
-from typing import Literal, get_args
 
 from dateutil import parser
 
 from memory.errors import InvalidError
 from memory.transfer.field_names import canonical_name
+from memory.transfer.importing.options import DAY_FIRST, MONTH_FIRST, Controls
 from memory.transfer.importing.parsed_files import RawRow
 
 DATE_FIELDS = ("created_at", "updated_at", "valid_until")
-DateOrder = Literal["day-first", "month-first"]
-DAY_FIRST, MONTH_FIRST = get_args(DateOrder)
 _DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?![\d:])")
 # A spreadsheet's count of days, for the years 1927 to 2173.
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
@@ -23,7 +21,7 @@ _SERIAL_START = datetime(1899, 12, 30, tzinfo=UTC)
 _BEFORE_AN_OFFSET = re.compile(r"(?:UTC|GMT)\s*(?=[+-])")
 
 
-def date_orders(rows: Sequence[RawRow], chosen: str | None) -> dict[str, str | None]:
+def date_orders(rows: Sequence[RawRow], chosen: str | None, controls: Controls) -> dict[str, str | None]:
     """The day and month order of each date field. It is None if none of the field's dates is ambiguous."""
     if chosen:
         return dict.fromkeys(DATE_FIELDS, chosen)
@@ -33,7 +31,14 @@ def date_orders(rows: Sequence[RawRow], chosen: str | None) -> dict[str, str | N
             name = canonical_name(written) or ""
             if name in seen and isinstance(value, str) and (match := _DAY_AND_MONTH.search(value)):
                 seen[name].setdefault(_order_shown(int(match[1]), int(match[3])), (row, value))
-    return {name: _settled(name, shown) for name, shown in seen.items()}
+    return {name: _settled(name, shown, controls) for name, shown in seen.items()}
+
+
+def is_ambiguous(dates: Sequence[str]) -> bool:
+    """Whether a column has a date such as 03/04/2026, and nothing that settles its order."""
+    matches = filter(None, map(_DAY_AND_MONTH.search, dates))
+    shown = {_order_shown(int(match[1]), int(match[3])) for match in matches}
+    return "either" in shown and len(shown & {DAY_FIRST, MONTH_FIRST}) != 1
 
 
 def _order_shown(first: int, second: int) -> str:
@@ -42,14 +47,14 @@ def _order_shown(first: int, second: int) -> str:
     return DAY_FIRST if first > 12 else MONTH_FIRST if second > 12 else "either"
 
 
-def _settled(name: str, shown: dict[str, tuple[RawRow, str]]) -> str | None:
+def _settled(name: str, shown: dict[str, tuple[RawRow, str]], controls: Controls) -> str | None:
     orders = shown.keys() & {DAY_FIRST, MONTH_FIRST}
     if len(orders) != 1 and "either" in shown:
         row, value = shown["either"]
         column = "has dates of both kinds" if orders else "has nothing that settles it"
         raise InvalidError(
             f"{row.place}: {name}: {value!r} could be day-first or month-first, and its column {column}. "
-            f"Give --date-order {DAY_FIRST} or --date-order {MONTH_FIRST}."
+            f"Set {controls.date_order}."
         )
     return orders.pop() if len(orders) == 1 else None
 

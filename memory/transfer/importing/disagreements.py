@@ -45,14 +45,13 @@ def mark_lists_compatible(batch: Import, plan: Plan, added: set[str]) -> None:
     ledger, pairs = batch.ledger, set()
     index, engine = ready_index(ledger, settings_of(ledger))
     visible = visible_beside(index, None, timezone.now())
+    judges = [BY_WORDS, engine.judge]
     # Check the older rows of these lists too, since some conflicts are found from only one of the two sides.
     changed = {group for memory_id in added for group in groups.get(memory_id, ())}
     for entry in filter(
         None, (visible.entry(memory_id) for memory_id in groups if groups[memory_id] & changed)
     ):
-        for rival in Relatives(visible, BY_WORDS).rivals(entry) + Relatives(visible, engine.judge).rivals(
-            entry
-        ):
+        for rival in (one for judge in judges for one in Relatives(visible, judge).rivals(entry)):
             if _listed_together(entry, rival, groups) and {entry.memory.id, rival.memory.id} & added:
                 pairs.add((min(entry.memory.id, rival.memory.id), max(entry.memory.id, rival.memory.id)))
     for first, second in sorted(pairs):
@@ -81,6 +80,7 @@ def _as_if_imported(stored: Index, plan: Plan) -> Index:
 
     links: dict[str, list[LinkRecord]] = {}
     retired = {memory_id for memory_id, one in plan.new.items() if one.new.status == Status.ARCHIVED}
+    retired |= {memory.id for memory in plan.archived}
     for link in plan.links:
         supersedes = link.kind == LinkKind.SUPERSEDES
         proposes = only_proposes(status(link.source.id), status(link.target_id))

@@ -17,9 +17,17 @@ from memory.curation import (
 )
 from memory.errors import LedgerError
 from memory.models import Ledger, Link, Memory, chunked
-from memory.records import LinkKind, Status
+from memory.records import LinkKind, MemoryRecord, Status
+from memory.transfer.field_names import letters_of
 from memory.transfer.importing.parsed_files import Problem
+from memory.transfer.importing.repeats import Repeats, Stored, states_of
 from memory.transfer.importing.rows import Row
+
+
+@dataclass(frozen=True)
+class Replacement:
+    row: Row
+    old: MemoryRecord
 
 
 @dataclass
@@ -31,11 +39,16 @@ class Plan:
     rejected: list[Problem] = field(default_factory=list)
     # Links of an export whose other end is not there, as when someone kept only part of it.
     dangling_links: int = 0
+    # Only a sync has these.
+    replaced: list[Replacement] = field(default_factory=list)
+    archived: list[MemoryRecord] = field(default_factory=list)
 
 
-def make_plan(ledger: Ledger | None, rows: Sequence[Row]) -> Plan:
+def make_plan(ledger: Ledger | None, rows: Sequence[Row], stored: Stored) -> Plan:
+    """`stored` holds what the caller already knows of the ledger, and is completed here."""
     fingerprints = [fingerprint(row.memory) for row in rows]
-    stored = _stored(ledger, rows, fingerprints)
+    if ledger and ledger.memories.exists():
+        _load(stored, ledger, rows, fingerprints)
     successions = _stored_successions(ledger) if any(row.links or row.superseded_by for row in rows) else []
     remaining, rejected = list(zip(rows, fingerprints, strict=True)), list[Problem]()
     # Each round removes the rows with one kind of fault, because the later checks assume that those are gone.
@@ -66,21 +79,33 @@ def _linked_to_refused(plan: Plan, refused: list[tuple[Row, str]]) -> list[tuple
     return found[len(refused) :]
 
 
-def _stored(ledger: Ledger | None, rows: Sequence[Row], fingerprints: list[str]) -> list[Memory]:
-    if ledger is None or not ledger.memories.exists():
-        return []
+def _load(stored: Stored, ledger: Ledger, rows: Sequence[Row], fingerprints: list[str]) -> None:
     names = {
         name
         for row in rows
-        for name in (row.memory.id, row.superseded_by, *(one.target for one in row.links))
+        for name in (row.memory.id, row.superseded_by, _id_number(row), *(one.target for one in row.links))
     }
-    unnamed = [digest for row, digest in zip(rows, fingerprints, strict=True) if not row.memory.id]
-    named = [name for name in names if name]
+    unnamed = {digest: row for row, digest in zip(rows, fingerprints, strict=True) if not row.memory.id}
+    named = [name for name in names | stored.states.keys() if name]
     memories = ledger.memories.only("ledger", "public_id", "content", "user_id", "fingerprint").order_by()
-    return [
-        *(one for chunk in chunked(named) for one in memories.filter(public_id__in=chunk)),
-        *(one for chunk in chunked(unnamed) for one in memories.repeatable().filter(fingerprint__in=chunk)),
+    alike = [
+        one for chunk in chunked(list(unnamed)) for one in memories.repeatable().filter(fingerprint__in=chunk)
     ]
+    stored.memories = [
+        *(one for chunk in chunked(named) for one in memories.filter(public_id__in=chunk)),
+        *alike,
+    ]
+    for memory in sorted(alike, key=lambda one: one.pk):
+        stored.alike[memory.fingerprint].append(memory.public_id)
+    if any(row.shape for row in rows):
+        stored.states |= states_of([one.pk for one in alike if one.public_id not in stored.states])
+
+
+def _id_number(row: Row) -> str | None:
+    """A number in a sheet's ID column is the memory's id, unless another sheet has taken it."""
+    column = row.shape.numbering if row.shape else ""
+    number = row.memory.metadata.get(column) if letters_of(column) == "id" else None
+    return number if isinstance(number, str) and number.isdecimal() and len(number) < 100 else None
 
 
 def _stored_successions(ledger: Ledger | None) -> list[tuple[str, str]]:
@@ -89,20 +114,23 @@ def _stored_successions(ledger: Ledger | None) -> list[tuple[str, str]]:
 
 
 def _attempt(
-    rows: Sequence[tuple[Row, str]], stored: list[Memory], successions: list[tuple[str, str]]
+    rows: Sequence[tuple[Row, str]], stored: Stored, successions: list[tuple[str, str]]
 ) -> tuple[Plan, list[tuple[Row, str]]]:
     plan, refused = Plan(), []
-    by_id: dict[str, Memory | NewMemory] = {memory.public_id: memory for memory in stored}
-    id_by_fingerprint = {memory.fingerprint: memory.public_id for memory in stored}
+    by_id: dict[str, Memory | NewMemory] = {memory.public_id: memory for memory in stored.memories}
+    repeats = Repeats(stored)
     for row, digest in rows:
-        memory_id = row.memory.id or id_by_fingerprint.get(digest) or new_id()
+        number = None if _id_number(row) in by_id else _id_number(row)
+        memory_id = row.memory.id or repeats.find(row, digest) or number or new_id()
         incoming = plan.new.get(memory_id) or IncomingMemory(
             memory_id, row.memory, digest, row.imported_history
         )
         plan.rows.append((row, incoming))
         if memory_id not in by_id:
             plan.new[memory_id], by_id[memory_id] = incoming, row.memory
-            id_by_fingerprint.setdefault(digest, memory_id)
+            # Without an id of its own, it would be taken for a repeat when it is stored.
+            if not row.memory.id and (number or repeats.has_the_text(digest)):
+                incoming.new = row.memory.model_copy(update={"id": memory_id})
         elif row.memory.id:
             try:
                 require_same(by_id[memory_id], row.memory)
@@ -111,6 +139,7 @@ def _attempt(
         elif incoming.new.status == Status.ARCHIVED and not incoming.new.id:
             # When a file repeats a memory, a live copy is preferred to an archived one.
             incoming.new = row.memory
+        repeats.note(row, digest, memory_id)
     if refused:
         return plan, refused
     linked = _add_links(plan, by_id, refused)
@@ -142,11 +171,11 @@ def _add_links(
 def _declared(plan: Plan, by_id: dict[str, Memory | NewMemory]) -> Iterator[tuple[Row, IncomingLink]]:
     for row, incoming in plan.rows:
         yield from ((row, IncomingLink(incoming, one.kind, one.target, one.proposed)) for one in row.links)
+    aliases = {row.alias: incoming.id for row, incoming in plan.rows if row.alias}
     for row, incoming in plan.rows:
-        if row.superseded_by in by_id:
-            successor = plan.new.get(row.superseded_by) or IncomingMemory(
-                row.superseded_by, row.memory, "", None
-            )
+        successor_id = aliases.get(row.superseded_by or "", row.superseded_by)
+        if successor_id in by_id:
+            successor = plan.new.get(successor_id) or IncomingMemory(successor_id, row.memory, "", None)
             yield row, IncomingLink(successor, LinkKind.SUPERSEDES, incoming.id, proposed=False)
         elif row.superseded_by:
             # The successor is missing, so the memory is archived to keep the replaced fact out of recall.

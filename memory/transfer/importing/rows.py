@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.utils import timezone
 from pydantic import Field, ValidationError
 
 from memory.curation import ImportedHistory, MemoryId, NewMemory
@@ -13,11 +14,13 @@ from memory.errors import InvalidError
 from memory.records import LinkKind
 from memory.transfer.field_names import CONTENT_NAMES, FILE_ONLY, canonical_name, letters_of
 from memory.transfer.importing.dates import DATE_FIELDS, read_date
-from memory.transfer.importing.parsed_files import Place, RawRow
+from memory.transfer.importing.parsed_files import Place, RawRow, TableShape
 from memory.validation import Input, Number, invalid_input
 
 EXPORT_SCHEMA = "emr-export-v1"
 MAX_AGE_HOURS = 1_000_000
+# An item of a list as Python or PostgreSQL prints it: ['food', 'drink'] or {food,drink}.
+_PRINTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
 
 
 class RowLink(Input):
@@ -41,10 +44,15 @@ class Row:
     imported_history: ImportedHistory | None
     group: str | None
     other_fields: tuple[str, ...]
+    shape: TableShape | None = None
+    alias: str | None = None
+    # Its id in the file, where a sync finds that an earlier value holds it.
+    former_id: str | None = None
 
 
 def read_row(raw: RawRow, date_orders: Mapping[str, str | None], now: datetime) -> Row:
     known, others = _sort_fields(raw.fields)
+    others |= raw.others or {}
     imported_history = _pop_history(known)
     file_only = {name: known.pop(name) for name in FILE_ONLY if name in known}
     extra = _FileOnlyFields.parse(file_only)
@@ -61,7 +69,23 @@ def read_row(raw: RawRow, date_orders: Mapping[str, str | None], now: datetime) 
     declared = {link.target for link in links if link.kind == LinkKind.SUPERSEDES}
     if memory.supersedes and memory.supersedes not in declared:
         links.insert(0, RowLink(kind=LinkKind.SUPERSEDES, target=memory.supersedes))
-    return Row(raw.place, memory, links, extra.superseded_by, imported_history, raw.group, tuple(others))
+    return Row(
+        raw.place,
+        memory,
+        links,
+        extra.superseded_by,
+        imported_history,
+        raw.group,
+        tuple(others),
+        raw.shape,
+        raw.alias,
+    )
+
+
+def check_field(name: str, value: object) -> None:
+    """Raise if a row could not have this value."""
+    row = RawRow(Place("", 0), {"content": "Any", name: value})
+    read_row(row, dict.fromkeys(DATE_FIELDS), timezone.now())
 
 
 def _sort_fields(fields: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -107,7 +131,7 @@ def _normalise_values(known: dict[str, Any], date_orders: Mapping[str, str | Non
         if name in ("type", "status"):
             known[name] = value.strip().lower()
         elif name == "tags":
-            known[name] = re.split(r"[,;\n]", value)
+            known[name] = _split_tags(value.strip())
         elif name == "evidence":
             known[name] = [value]
         elif name in DATE_FIELDS:
@@ -115,3 +139,9 @@ def _normalise_values(known: dict[str, Any], date_orders: Mapping[str, str | Non
                 known[name] = read_date(value, date_orders[name])
             except InvalidError as error:
                 raise InvalidError(str(error), field=name) from None
+
+
+def _split_tags(text: str) -> list[str]:
+    if text[:1] + text[-1:] in ("[]", "{}", "()"):
+        return list(map("".join, _PRINTED_ITEM.findall(text[1:-1])))
+    return re.split(r"[,;\n]", text)

@@ -11,19 +11,28 @@ from django.db import DatabaseError
 from django.db.models import F
 from django.utils import timezone
 
-from memory.curation import IncomingLink, IncomingMemory, store_links, store_memories, writing
+from memory.curation import (
+    IncomingLink,
+    IncomingMemory,
+    archive_for_sync,
+    note_replaced,
+    store_links,
+    store_memories,
+    writing,
+)
 from memory.encoders import Embedder
 from memory.errors import InvalidError, LedgerError, database_problem
 from memory.index import make_embeddings, passages_of
 from memory.models import Embedding, Import, ImportState, chunked
 from memory.retrieval import engine_for, settings_of
 from memory.transfer.importing.disagreements import mark_lists_compatible
+from memory.transfer.importing.parsed_files import Problem
 from memory.transfer.importing.planning import Plan
 from memory.transfer.importing.summary import ImportSummary
 
 # Short transactions let other writers, and the recall log, in between batches.
 BATCH_SIZE = 250
-PROBLEMS_KEPT = 200
+PROBLEMS_KEPT = 1000
 UNFINISHED = (ImportState.IMPORTING, ImportState.FAILED)
 
 
@@ -40,6 +49,7 @@ def store_plan(
         this.update(done=0, total=len(plan.new), heartbeat=timezone.now())
         embedder = engine_for(settings_of(batch.ledger)).embedder if embed and plan.new else None
         links = _links_by_batch(plan)
+        note_replaced(batch, [one.old.id for one in plan.replaced])
         for number, (incoming, embeddings) in enumerate(_embedded(plan, embedder)):
             with writing(batch.ledger):
                 if not this.update(done=F("done") + len(incoming), heartbeat=timezone.now()):
@@ -47,6 +57,7 @@ def store_plan(
                 store_memories(batch, incoming, embeddings)
                 store_links(batch, links[number], plan.new)
             on_stored(len(incoming))
+        archive_for_sync(batch, [one.id for one in plan.archived])
         attempts = batch.attempts().filter(state__in=UNFINISHED)
         added = batch.ledger.memories.filter(imported_in__in=attempts).values_list("public_id", flat=True)
         mark_lists_compatible(batch, plan, set(added))
@@ -64,8 +75,16 @@ def store_plan(
 
 
 def for_the_page(summary: ImportSummary) -> dict[str, Any]:
-    problems = {"rejected": summary.rejected, "conflicting": summary.conflicting}
-    counts = {"new": summary.new, "duplicates": summary.duplicates}
+    """It outlives the upload, so it holds none of the memories' text."""
+    problems: dict[str, Sequence[Problem]] = {
+        kind: getattr(summary, kind) for kind in ("rejected", "conflicting", "merged", "skipped", "left_out")
+    }
+    counts = {
+        "new": summary.new,
+        "duplicates": summary.duplicates - len(summary.merged),
+        "replaced": len(summary.replaced),
+        "archived": len(summary.archived),
+    }
     return {"format": summary.format, "remarks": list(summary.remarks()), **counts} | {
         kind: {"count": len(found), "first": [[str(one.place), one.cause] for one in found[:PROBLEMS_KEPT]]}
         for kind, found in problems.items()

@@ -2,7 +2,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memory.errors import InvalidError
-from memory.transfer.importing.parsed_files import Problem
+from memory.transfer.importing.accounting import Change
+from memory.transfer.importing.parsed_files import Column, Problem
 from memory.transfer.importing.sample import SampleRow
 
 PROBLEMS_SHOWN = 20
@@ -25,6 +26,16 @@ class ImportSummary:
     import_id: int | None = None
     # Only a dry run has one.
     sample: tuple[SampleRow, ...] = ()
+    # `duplicates` counts both: rows that repeat an earlier row, and rows that the ledger already has.
+    merged: tuple[Problem, ...] = ()
+    skipped: tuple[Problem, ...] = ()
+    # Files and lines that give no memory and are no fault, such as struck-out text.
+    left_out: tuple[Problem, ...] = ()
+    # How each column of a table was read.
+    columns: tuple[Column, ...] = ()
+    # Only a sync has these.
+    replaced: tuple[Change, ...] = ()
+    archived: tuple[Change, ...] = ()
 
     def remarks(self) -> Iterator[str]:
         if self.personal:
@@ -41,7 +52,7 @@ class RejectedRowsError(InvalidError):
         self.summary = summary
 
 
-def listed(problems: Sequence[Problem]) -> Iterator[str]:
-    yield from (f"  {problem}" for problem in problems[:PROBLEMS_SHOWN])
-    if len(problems) > PROBLEMS_SHOWN:
-        yield f"  and {len(problems) - PROBLEMS_SHOWN} more"
+def listed(items: Sequence[object], limit: int = PROBLEMS_SHOWN) -> Iterator[str]:
+    yield from (f"  {item}" for item in items[:limit])
+    if len(items) > limit:
+        yield f"  and {len(items) - limit} more"

@@ -4,7 +4,7 @@ from typing import Any
 
 from memory.errors import InvalidError
 from memory.records import MemoryType
-from memory.transfer.importing.parsed_files import ParsedFiles, Place
+from memory.transfer.importing.parsed_files import JsonRows, ParsedFiles
 
 NAME = "EMR ledger"
 SCHEMA = "continuity-ledger-v1"
@@ -14,7 +14,7 @@ def matches(wrapper: dict[str, Any], first: dict[str, Any]) -> bool:
     return str(wrapper.get("schema")).startswith("continuity-ledger") or "content_sha256" in first
 
 
-def read(parsed: ParsedFiles, rows: list[tuple[Place, dict[str, Any]]], wrapper: dict[str, Any]) -> None:
+def read(parsed: ParsedFiles, rows: JsonRows, wrapper: dict[str, Any]) -> None:
     if wrapper.get("schema", SCHEMA) != SCHEMA:
         raise InvalidError(f"this version of EMR reads {SCHEMA}, not {wrapper['schema']!r}.", field="schema")
     for place, fields in rows:

@@ -3,16 +3,30 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from memory.errors import InvalidError
-from memory.transfer.importing.formats import continuity, jsonl, knowledge_graph, mem0, memory_service
+from memory.transfer.field_names import CONTENT_NAMES, letters_of
+from memory.transfer.importing.formats import (
+    claude,
+    continuity,
+    jsonl,
+    knowledge_graph,
+    letta,
+    mem0,
+    memory_service,
+    openmemory,
+)
 from memory.transfer.importing.parsed_files import ParsedFiles, Place
 
 _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
-_LISTS = ("memories", "results")
+# Where each tool keeps its rows.
+_LISTS = (("memories",), ("results",), knowledge_graph.LISTS, letta.LISTS)
+_TOOLS = (continuity, knowledge_graph, letta, claude, memory_service, openmemory, mem0)
+_KEYS_SHOWN = 12
 
 
 def read(parsed: ParsedFiles, text: str, name: str) -> str:
@@ -27,9 +41,18 @@ def read(parsed: ParsedFiles, text: str, name: str) -> str:
         raise InvalidError(f"{name}: {jsonl.TOO_DEEP}") from None
     if isinstance(document, list):
         return _read_objects(parsed, _items(parsed, text, text.index("[")), {}, "JSON")
-    if key := _list_in(document):
-        return _read_objects(parsed, _items(parsed, text, _start_of(key, text)), document, "JSON")
+    if keys := _lists_in(document):
+        items = (item for key in keys for item in _items(parsed, text, _start_of(key, text)))
+        return _read_objects(parsed, items, document, "JSON")
     return _read_objects(parsed, iter([(parsed.at(1), document)]), {}, "JSON")
+
+
+def holds_memories(parsed: ParsedFiles, text: str) -> bool:
+    """Rules for an agent are sometimes written as JSON of their own shape, and are then read as notes."""
+    trial = ParsedFiles(parsed.options, parsed.controls)
+    with suppress(InvalidError):
+        read(trial, text, "")
+    return bool(trial.rows)
 
 
 def _is_lines(text: str) -> bool:
@@ -41,9 +64,9 @@ def _is_lines(text: str) -> bool:
     return first.rstrip().endswith("}") or (second.startswith("{") and not first.rstrip().endswith(","))
 
 
-def _list_in(document: dict[str, Any]) -> str | None:
-    lists = (key for key in _LISTS if isinstance(document.get(key), list))
-    return None if "content" in document else next(lists, None)
+def _lists_in(document: dict[str, Any]) -> list[str]:
+    present = ([key for key in keys if isinstance(document.get(key), list)] for keys in _LISTS)
+    return [] if "content" in document else next(filter(None, present), [])
 
 
 def _read_objects(
@@ -51,13 +74,25 @@ def _read_objects(
 ) -> str:
     rows = list(objects)
     first = rows[0][1] if rows else {}
-    for tool in (continuity, knowledge_graph, memory_service, mem0):
+    for tool in _TOOLS:
         if tool.matches(wrapper, first):
             tool.read(parsed, rows, wrapper)
             return str(tool.NAME)
+    if rows and not any(CONTENT_NAMES & set(map(letters_of, fields)) for _, fields in rows):
+        raise InvalidError(_unknown_shape(parsed.file, rows[0][0], first))
     for place, fields in rows:
         parsed.add(place, fields)
     return plain
+
+
+def _unknown_shape(file: str, place: Place, first: dict[str, Any]) -> str:
+    keys = ", ".join(repr(key[:40]) for key in islice(first, _KEYS_SHOWN))
+    tools = ", ".join(str(tool.NAME) for tool in _TOOLS[1:])
+    return (
+        f"{file} is JSON of a shape that EMR does not know. At line {place.line} it has an object with "
+        f"{f'the keys {keys}' if keys else 'no keys'}. Expected: a list of texts; objects that each have a "
+        f"`content`, `memory` or `text`, as a list, one a line, or under `memories`; or an export of {tools}."
+    )
 
 
 def _lines(parsed: ParsedFiles, text: str) -> Iterator[tuple[Place, dict[str, Any]]]:
@@ -90,5 +125,7 @@ def _items(parsed: ParsedFiles, text: str, opening: int) -> Iterator[tuple[Place
         line, counted = line + text.count("\n", counted, start), start
         if isinstance(value, dict):
             yield parsed.at(line, item), value
+        elif isinstance(value, str):
+            yield parsed.at(line, item), {"content": value}
         else:
-            parsed.reject(parsed.at(line, item), "should be a JSON object")
+            parsed.reject(parsed.at(line, item), "should be a JSON object or a text")

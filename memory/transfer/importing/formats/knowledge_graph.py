@@ -2,21 +2,23 @@
 
 from typing import Any
 
-from memory.transfer.importing.parsed_files import ParsedFiles, Place
+from memory.transfer.importing.parsed_files import JsonRows, ParsedFiles
 
 NAME = "MCP memory server"
+# What its `read_graph` returns has these two lists, whose rows do not say their kind.
+LISTS = ("entities", "relations")
 
 
 def matches(wrapper: dict[str, Any], first: dict[str, Any]) -> bool:
-    return first.get("type") in ("entity", "relation") and "content" not in first
+    return _kind_of(first) in ("entity", "relation") and "content" not in first
 
 
-def read(parsed: ParsedFiles, rows: list[tuple[Place, dict[str, Any]]], wrapper: dict[str, Any]) -> None:
-    bare = 0
+def read(parsed: ParsedFiles, rows: JsonRows, wrapper: dict[str, Any]) -> None:
     for place, fields in rows:
-        match fields:
+        match fields | {"type": _kind_of(fields)}:
             case {"type": "entity", "name": str(name), "observations": list(observations), **others}:
-                bare += not observations
+                if not observations:
+                    parsed.leave_out(place, "is an entity without observations")
                 for observation in observations:
                     parsed.add(place, {"content": observation, "subject": name, "metadata": others}, name)
             case {"type": "relation", "from": str(source), "to": str(target), "relationType": str(verb)}:
@@ -28,5 +30,8 @@ def read(parsed: ParsedFiles, rows: list[tuple[Place, dict[str, Any]]], wrapper:
                     place,
                     "should be an entity (name, observations) or a relation (from, to, relationType)",
                 )
-    if bare:
-        parsed.notes.append(f"Entities without observations, which give no memory: {bare}.")
+
+
+def _kind_of(fields: dict[str, Any]) -> object:
+    implied = "entity" if "observations" in fields else "relation" if "relationType" in fields else None
+    return fields.get("type", implied)

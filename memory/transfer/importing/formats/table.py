@@ -2,60 +2,121 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from functools import cache
 from typing import Any
 
 from memory.curation import NewMemory
 from memory.errors import InvalidError
-from memory.transfer.field_names import CONTENT_NAMES, canonical_name, letters_of
+from memory.records import MemoryType, Status
+from memory.transfer.field_names import canonical_name, letters_of
 from memory.transfer.formulas import unguarded
-from memory.transfer.importing.parsed_files import ParsedFiles
+from memory.transfer.importing.formats.columns import guess_roles, read_number
+from memory.transfer.importing.formats.headers import Cells, Rows, filled, find_header
+from memory.transfer.importing.options import IGNORE, LABELLED, METADATA, ROW_NUMBER
+from memory.transfer.importing.parsed_files import Column, ParsedFiles, Place, RawRow, TableShape
 
-Cells = Sequence[str]
-# A title, a date and some notes may stand above the header.
-ROWS_SEARCHED = 30
 # The fields that an export writes as JSON, each with the character that such a cell starts with.
 _JSON_CELLS = {"links": "["} | {
     name: "[" if isinstance(field.default, list) else "{"
     for name, field in NewMemory.model_fields.items()
     if isinstance(field.default, list | dict)
 }
-_NUMBER = re.compile(r"(\d*[.,]?\d+)\s*(%?)")
+_CHOICES: dict[str, set[str]] = {"type": set(MemoryType), "status": set(Status)}
+# What joins the cells of several columns that have one role.
+_JOINS = {"content": "\n", "subject": ": ", "tags": ","}
 
 
-def header_score(cells: Cells) -> int:
-    """Count the ledger fields that the cells name. The score is 0 unless one of them is the content."""
-    names = {letters_of(cell) for cell in cells}
-    return len(set(filter(None, map(canonical_name, cells))) | {"content"}) if names & CONTENT_NAMES else 0
+def read_sheet(parsed: ParsedFiles, rows: Rows) -> None:
+    """Read rows that are not blank, with whatever stands above their header."""
+    position = find_header(rows)
+    if position is None:
+        parsed.notes.append(
+            f"{parsed.within or 'The table'} has no header, so its first row was read as data."
+        )
+        return read_table(parsed, [""] * max(len(cells) for _, cells in rows), rows)
+    for line, _ in rows[:position]:
+        parsed.leave_out(parsed.at(line), "stands above the header")
+    return read_table(parsed, rows[position][1], rows[position + 1 :])
 
 
-def find_header(rows: Sequence[Cells]) -> int | None:
-    """Find the row that names the most fields, since a title above it may also read "Memory".
-
-    Ties go to the row with the most filled cells, then to the first.
-    """
-    ranks = [(header_score(row), sum(bool(cell.strip()) for cell in row)) for row in rows[:ROWS_SEARCHED]]
-    return ranks.index(max(ranks)) if ranks and max(ranks)[0] else None
-
-
-def read_table(parsed: ParsedFiles, header: Cells, rows: Iterable[tuple[int, Cells]]) -> None:
-    names = [cell.strip() or f"column {number}" for number, cell in enumerate(header, start=1)]
-    fields = [canonical_name(name) or name for name in names]
-    if doubled := next((name for name in fields if fields.count(name) > 1), None):
-        raise InvalidError(f"The header has two columns named {doubled!r}. Rename or remove one.")
+def read_table(parsed: ParsedFiles, header: Cells, rows: Rows) -> None:
+    names, data = _names(header), []
     for line, cells in rows:
-        if not "".join(cells).strip() or cells == header:
-            continue
-        if "".join(cells[len(header) :]).strip():
+        if filled(cells[len(header) :]):
             parsed.reject(parsed.at(line), "has more cells than the header. Is a quotation mark missing?")
+        elif filled(cells) and filled(cells) == filled(header):
+            parsed.leave_out(parsed.at(line), "repeats the header")
+        elif filled(cells):
+            data.append((line, [unguarded(cell.strip()) for cell in cells]))
+
+    @cache
+    def values(place: int) -> list[str]:
+        return [cells[place] for _, cells in data if place < len(cells) and cells[place]]
+
+    chosen = {place: role for place, name in enumerate(names) if (role := parsed.options.role_of(name))}
+    columns = [
+        Column(name, role, "".join(values(place)[:1]), is_named=bool(header[place].strip()))
+        for place, (name, role) in enumerate(
+            zip(names, guess_roles(header, values, chosen, len(data), parsed.options.date_order), strict=True)
+        )
+    ]
+    for column in (column for column in columns if column.example or column.is_named):
+        parsed.columns.setdefault(column.name, column)
+    shape = _shape(columns)
+    for line, cells in data:
+        parsed.add_row(_row(parsed.at(line), columns, cells, shape))
+
+
+def _names(header: Cells) -> list[str]:
+    names, seen = [], Counter[str]()
+    for number, cell in enumerate(header, start=1):
+        name = cell.strip() or f"column {number}"
+        seen[canonical_name(name) or name] += 1
+        if (count := seen[canonical_name(name) or name]) > 1 and canonical_name(name):
+            raise InvalidError(
+                f"The header has two columns named {canonical_name(name)!r}. Rename or remove one."
+            )
+        names.append(f"{name} ({count})" if count > 1 else name)
+    return names
+
+
+def _shape(columns: list[Column]) -> TableShape:
+    roles = Counter(column.role for column in columns)
+    for role, count in roles.items():
+        if count > 1 and role not in (*_JOINS, LABELLED, METADATA, IGNORE):
+            raise InvalidError(f"Only one column can be read as {role}.")
+    numbering = next((column.name for column in columns if column.role == ROW_NUMBER), "")
+    compared = (roles.keys() & NewMemory.model_fields.keys()) - {"id", "content", "subject", "user_id"}
+    return TableShape(
+        tuple(sorted(compared | ({METADATA} if roles.keys() & _CHOICES.keys() else set()))), numbering
+    )
+
+
+def _row(place: Place, columns: list[Column], cells: Cells, shape: TableShape) -> RawRow:
+    given, own = defaultdict[str, list[str]](list), dict[str, str]()
+    labelled = []
+    for column, cell in zip(columns, cells, strict=False):
+        if not cell or column.role == IGNORE:
             continue
-        # A blank content cell is kept, so that the error calls it empty instead of missing.
-        given = {
-            name: unguarded(cell.strip())
-            for name, cell in zip(fields, cells, strict=False)
-            if cell.strip() or letters_of(name) in CONTENT_NAMES
-        }
-        parsed.add(parsed.at(line), {name: _value(name, cell) for name, cell in given.items()})
+        if column.role == LABELLED:
+            labelled.append(f"{column.name}: {cell}" if column.is_named else cell)
+        elif _is_the_sheets_own(column, cell):
+            own[column.name] = cell
+        else:
+            given[column.role].append(cell)
+    # A blank content is kept, so that the error calls it empty instead of missing.
+    given["content"] += ["; ".join(labelled)] * bool(labelled)
+    fields = {role: _value(role, _JOINS.get(role, "").join(texts)) for role, texts in given.items()}
+    return RawRow(place, fields, others=own, shape=shape)
+
+
+def _is_the_sheets_own(column: Column, cell: str) -> bool:
+    if column.role in _CHOICES:
+        return letters_of(cell) not in _CHOICES[column.role]
+    if column.role == METADATA:
+        return canonical_name(column.name) != METADATA or not isinstance(_value(METADATA, cell), dict)
+    return column.role == ROW_NUMBER
 
 
 def _value(name: str, cell: str) -> Any:
@@ -64,8 +125,8 @@ def _value(name: str, cell: str) -> Any:
             return json.loads(cell)
         except (ValueError, RecursionError):
             return cell
-    if name == "metadata":
-        return {"metadata": cell}
-    if name == "confidence" and (number := _NUMBER.fullmatch(cell)):
-        return float(number[1].replace(",", ".")) / (100 if number[2] else 1)
+    if name in _CHOICES:
+        return letters_of(cell)
+    if name == "confidence" and (number := read_number(cell)) is not None:
+        return number
     return cell.replace(",", ".") if name == "age_hours" and not re.search(r",\d{3}$", cell) else cell
