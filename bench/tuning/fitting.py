@@ -34,7 +34,7 @@ NEAR_MISSES_ALLOWED = 0.15
 CROWD_SIZE = 10_000
 WEIGHED = {
     Purpose.ANSWER: ("reader", "cosine", "lead", "elsewhere"),
-    Purpose.ITEM: ("reader", "cosine"),
+    Purpose.ITEM: ("reader", "cosine", "elsewhere"),
     Purpose.PART: ("reader", "published", "cosine", "unknown"),
     Purpose.BACKGROUND: ("bears", "cosine"),
 }
