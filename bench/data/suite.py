@@ -1,5 +1,6 @@
 """A suite is a folder with `memories.jsonl` and `cases.jsonl`."""
 
+import gzip
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -93,6 +94,9 @@ class HalfAssigner:
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    # The training pairs are compressed, which keeps the installed package small.
+    if path.suffix == ".gz":
+        return numbered_lines(gzip.decompress(path.read_bytes()).decode())
     return numbered_lines(read_sources(path)[0].text(None)[0])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.data import TRAINING, load_pairs
+from bench.data import TRAINING, lines_of, load_pairs
 from bench.tuning.examples import RELATIONS, Example
 from bench.tuning.ledgers import TrainingLedger
 from memory.encoders import PlainEmbedder, Relation, comparison, passage
@@ -54,7 +54,7 @@ class Comparisons:
 
 def mine_comparisons(ledgers: Sequence[TrainingLedger], embedder: PlainEmbedder) -> Comparisons:
     found = Comparisons([], [])
-    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl")) for pair in load_pairs(path)):
+    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)):
         first, second = (Statement(text, pair.subject) for text in (pair.first, pair.second))
         found.labelled.append((first, second, RELATIONS[pair.kind]))
     for history in _histories():
@@ -81,8 +81,8 @@ def draw_comparisons(mined: Comparisons, chance: Random) -> list[Example]:
 
 
 def _histories() -> Iterator[dict[str, Any]]:
-    for path in sorted(TRAINING.glob("*-histories.jsonl")):
-        yield from map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    for path in sorted(TRAINING.glob("*-histories.jsonl.gz")):
+        yield from (json.loads(line) for _, line in lines_of(path))
 
 
 def _neighbourhoods(

@@ -154,7 +154,7 @@ def _lookup_examples(ledger: MinedLedger, chance: Random) -> Iterator[Example]:
 
 
 def _pair_examples(chance: Random) -> Iterator[Example]:
-    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl")) for pair in load_pairs(path)):
+    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)):
         first, second, relations = pair.first, pair.second, RELATIONS[pair.kind]
         if chance.random() < 0.5:
             first, second = second, first

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from bench.data import SHIPPED, TRAINING, load_pairs
+from bench.data import SHIPPED, TRAINING, lines_of, load_pairs
 from bench.data.suite import FITTED_ON, load_suite, shipped_suites, training_ledgers
 from bench.quality.conflict_detection import measure_conflict_detection
 from bench.quality.runner import run_suite
@@ -74,7 +74,8 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
         }
 
     assert texts(map(load_suite, shipped_suites())).isdisjoint(texts(training_ledgers()))
-    histories = "".join(path.read_text() for path in TRAINING.glob("*-histories.jsonl"))
+    histories = "".join(line for path in TRAINING.glob("*-histories.jsonl.gz") for _, line in lines_of(path))
+    assert histories
     pairs = {
         text for pair in load_pairs(SHIPPED / "relation-pairs.jsonl") for text in (pair.first, pair.second)
     }
@@ -117,6 +118,7 @@ def test_training_examples_keep_their_labels():
     examples = draw_epoch([lesson], Random(0))
     assert examples == draw_epoch([lesson], Random(0))
     assert all(example.span in example.text for example in examples)
+    assert any(example.relations for example in examples)
     answers = {
         (case.request.query, lesson.memories[i].content)
         for case, _ in lesson.distractors
