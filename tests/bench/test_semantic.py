@@ -84,14 +84,21 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
 
 
 def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp_path):
-    suite = load_suite("history")
-    some = [*suite.cases[::5], *(case for case in suite.cases if case.category == "list")]
-    # An untouched case has no request here, so reading one would fail.
-    cases = [case if case.half == "tuning" else replace(case, request=None) for case in some]
-    monkeypatch.setattr(fitting, "FITTED_ON", ["history"])
+    # Between them they have cases for every formula.
+    suites = {name: load_suite(name) for name in ("history", "household")}
+
+    def sample_of(name):
+        cases = suites[name].cases
+        some = [*cases[::7], *(case for case in cases if case.category == "list")]
+        # An untouched case has no request here, so reading one would fail.
+        return replace(
+            suites[name], cases=[one if one.half == "tuning" else replace(one, request=None) for one in some]
+        )
+
+    monkeypatch.setattr(fitting, "FITTED_ON", list(suites))
     monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
-    monkeypatch.setattr(list_classifier, "OTHERS_SAMPLED", 50)
-    monkeypatch.setattr(fitting, "load_suite", lambda name: replace(suite, cases=cases))
+    monkeypatch.setattr(list_classifier, "training_ledgers", lambda: training_ledgers()[:8])
+    monkeypatch.setattr(fitting, "load_suite", sample_of)
     for name in ("first", "second"):
         call_command("fit_gate", "--output", tmp_path / name)
     assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
