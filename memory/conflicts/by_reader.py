@@ -1,5 +1,6 @@
 """The reader's word on how a memory stands to its nearest neighbours."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -31,6 +32,8 @@ CONFLICTS_FROM, CONFLICTS_UNFLAGGED_FROM, OVERLAP_NEEDED = 0.6, 0.97, 0.4
 CONFLICTS_UNDER_A_SUBJECT_FROM = 0.993
 # Of the memories that a recall has found already, a new one is compared with this many for folding.
 FOLDS_TRIED = 2
+# In "Locker 12 is on the second floor", the number says which thing is meant, and is no value.
+_NUMBERED_THING = re.compile(r"(?:\S+ ){0,2}?((?=\S*\d)\S+) (?:is|are|was|were|has|have|had)\b")
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ class ReaderJudge:
         )
         if updates >= needed or is_sure or (is_flagged and conflicting >= CONFLICTS_FROM):
             return Relative(other, Stance.RIVAL, conflicting)
-        if chances[Relation.RESTATES] >= RESTATES_FROM:
+        if chances[Relation.RESTATES] >= RESTATES_FROM and not _has_own_identifier(first, second):
             return Relative(other, Stance.RESTATEMENT, chances[Relation.RESTATES])
         return None
 
@@ -128,6 +131,9 @@ def _may_be_one_fact(first: Entry, second: Entry) -> bool:
     """The reader heeds subjects too little: a birthday under Mum must not update the one under Dad."""
     if all(len(one.memory.content.split()) < LEAST_WORDS for one in (first, second)):
         return False
+    names = [_NUMBERED_THING.match(one.memory.content) for one in (first, second)]
+    if names[0] and names[1] and names[0][1].casefold() != names[1][1].casefold():
+        return False
     ours, theirs = (terms_of(one.memory.subject, one.language) for one in (first, second))
     return ours <= second.terms or theirs <= first.terms
 
@@ -138,9 +144,15 @@ def _shared_terms(first: Entry, second: Entry) -> float:
     return len(ours & theirs) / (max(len(ours), len(theirs)) or 1)
 
 
+def _has_own_identifier(first: Entry, second: Entry) -> bool:
+    """Whether each has a number or an identifier that the other lacks."""
+    ours, theirs = (whole_terms(one.memory.content, one.language) for one in (first, second))
+    return all(any(not term.isalpha() for term in only) for only in (ours - theirs, theirs - ours))
+
+
 def _overlap(first: Entry, second: Entry) -> float:
     """The share of the shorter one's terms that both have. Zero if each has its own number or identifier."""
     ours, theirs = (whole_terms(one.memory.content, one.language) for one in (first, second))
-    if all(any(not term.isalpha() for term in only) for only in (ours - theirs, theirs - ours)):
+    if _has_own_identifier(first, second):
         return 0
     return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)

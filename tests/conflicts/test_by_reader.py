@@ -61,3 +61,12 @@ def test_the_verified_side_or_the_successor_is_served(ledger):
     assert ask(ledger, "Where does Ana live?").ids == [oslo.id]
     bern = remember(ledger, "Ana lives in Bern.", subject="Ana's home", supersedes=oslo.id, **TRUSTED)
     assert ask(ledger, "Where does Ana live?").ids == [bern.id]
+
+
+def test_things_that_differ_only_in_their_identifiers_stay_apart(ledger):
+    lockers = {
+        f"w{w}n{n}": remember(ledger, f"Locker w{w}n{n} is on the second floor.")
+        for n in range(12)
+        for w in range(3)
+    }
+    assert [name for name, locker in lockers.items() if locker.id not in ask(ledger, name).ids] == []
