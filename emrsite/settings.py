@@ -90,10 +90,12 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "memory.views.failures.wrong_methods_as_pages",
     "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "emrsite.urls"
+CSRF_FAILURE_VIEW = "memory.views.failures.csrf_failure"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [

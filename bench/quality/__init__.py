@@ -1,7 +1,7 @@
 """How often recall is right, against baselines, and the safety gates."""
 
 from bench.quality.conflict_detection import measure_conflict_detection
-from bench.quality.labelled import ENOUGH_OF_EACH, MAX_CASES_RUN, export_suite, try_labels
+from bench.quality.labelled import ENOUGH_OF_EACH, MAX_CASES_RUN, export_suite, labels_left_out, try_labels
 from bench.quality.metrics import NEAR_MISS, Answer, Figure, Figures, measure
 from bench.quality.relation_detection import measure_relation_detection
 from bench.quality.runner import run_suite
@@ -16,6 +16,7 @@ __all__ = [
     "Figures",
     "Summary",
     "export_suite",
+    "labels_left_out",
     "measure",
     "measure_conflict_detection",
     "measure_relation_detection",

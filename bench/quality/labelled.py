@@ -8,13 +8,13 @@ from io import BytesIO
 from statistics import median_low
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.db.models import Prefetch
+from django.db.models import Count, Prefetch
 from django.utils import timezone
 
 from bench.data import CLOCK, Case, Half, HalfAssigner
 from bench.quality.metrics import NEAR_MISS, Answer, Figures, measure
 from bench.quality.tradeoff import Scored, scored_in, served_at
-from memory.models import Ledger, Memory
+from memory.models import Label, Ledger, Memory
 from memory.records import RECORD_JSON, MemoryRecord
 from memory.retrieval import HOUR, Mode, RecallRequest, RecallSettings, settings_of, trace_recall
 
@@ -39,6 +39,19 @@ class Trial:
     # Each case of the tuning half that fails today.
     failures: list[Answer]
 
+    @property
+    def gain(self) -> int:
+        """How many more of the held-out labels the suggestion gets right."""
+        right = [
+            one["top_5"].count - one["near_miss_answered"].count
+            for one in (self.with_suggested, self.with_saved)
+        ]
+        return int(right[0] - right[1])
+
+    @property
+    def is_recommended(self) -> bool:
+        return self.enough and self.gain > 0
+
 
 def labelled_cases(ledger: Ledger) -> list[Case]:
     """The labels that say what is right, by memories that are still live."""
@@ -53,6 +66,18 @@ def labelled_cases(ledger: Ledger) -> list[Case]:
                 Case(f"{category}-{label.pk}", category, halves.next_half(category), request, relevant)
             )
     return cases
+
+
+def labels_left_out(ledger: Ledger) -> list[tuple[Label, str]]:
+    """Each label that a trial does not run, with the reason."""
+    places = {case.id.rpartition("-")[2]: place for place, case in enumerate(labelled_cases(ledger))}
+    left_out: list[tuple[Label, str]] = []
+    for label in ledger.labels.annotate(named=Count("relevant")):
+        if places.get(str(label.pk), 0) >= MAX_CASES_RUN:
+            left_out.append((label, f"comes after the first {MAX_CASES_RUN}"))
+        elif str(label.pk) not in places:
+            left_out.append((label, "its memories have left recall" if label.named else "names no answer"))
+    return left_out
 
 
 def try_labels(ledger: Ledger) -> Trial | None:

@@ -16,6 +16,7 @@ from bench.quality.tradeoff import Scored, scored_in
 from memory.agent import ExciteRequest, excite
 from memory.errors import NotFoundError
 from memory.models import Ledger
+from memory.relevance import RELEVANCE_THRESHOLDS
 from memory.retrieval import (
     Profile,
     Recall,
@@ -26,6 +27,7 @@ from memory.retrieval import (
     explain,
     read_log,
     recall,
+    trace_recall,
 )
 
 
@@ -77,7 +79,7 @@ def run_suite(
         earlier = [one.memory_id for served in reply.bundle for one in served.replaces]
         answer = Answer(case, reply.ids, age, promoted, reply.mode, earlier)
         trace = read_log(ledger, reply.recall_id)
-        answers.append((answer, scored_in(trace)))
+        answers.append((answer, scored_in(_at_the_default_thresholds(ledger, trace))))
         if on_answer:
             on_answer(ledger, answer, trace)
         if not answer.right:
@@ -99,6 +101,15 @@ def run_suite(
         check_inferences(ledger, ask),
     ]
     return Run(suite.name, profile, len(memories), answers, baselines, gates, failures)
+
+
+def _at_the_default_thresholds(ledger: Ledger, trace: Trace) -> Trace:
+    """A threshold decides how far the reader reads, and the trade-off must not depend on the run's own."""
+    defaults = RecallSettings().model_dump(include=set(RELEVANCE_THRESHOLDS))
+    settings = trace.settings.model_copy(update=defaults)
+    if settings == trace.settings:
+        return trace
+    return trace_recall(ledger, trace.request.model_copy(update={"threshold": None}), settings, now=CLOCK)
 
 
 def _is_promoted(ledger: Ledger, case: Case) -> bool:

@@ -12,6 +12,30 @@ HEADLINES = {
     "near_miss_answered": "near-miss answered",
     "mean_bundle": "mean bundle",
 }
+CATEGORIES = {
+    "kw": "keywords",
+    "nq": "natural questions",
+    "morph": "other word forms",
+    "para": "paraphrases",
+    "typo": "typos",
+    "list": "lists",
+    "turn": "whole chat messages",
+    "multi": "questions in several parts",
+    "time": "questions on order and duration",
+    "task": "tasks",
+    "topic": "topics",
+    "overview": "overviews",
+    "update": "updated facts",
+    "change": "changed facts",
+    "both": "look-alikes that are both true",
+    "same": "restatements",
+    "before": "earlier values",
+    "period": "events in a period",
+    "span": "whole periods",
+    "order": "the first or latest",
+    "when": "dates of events",
+    "standing": "standing facts",
+}
 HALVES = {"untouched": "untouched half", "tuning": "tuning half (in-sample)", "all": "all (in-sample)"}
 TRADED = ("top_5", "near_miss_answered", "unrelated_answered")
 
@@ -25,6 +49,7 @@ def format_figure(figure: Figure | None) -> str:
 
 def figure_label(key: str) -> str:
     group, _, name = key.partition(":")
+    name = CATEGORIES.get(name, name) if group == "category" else name
     # A category may ask for more than a right memory among the first five.
     return f"{'right' if group == 'category' else 'top-5'}, {name}" if name else HEADLINES.get(key, key)
 

@@ -27,7 +27,11 @@ PAGES = (
     "graph/",
     "graph/?memory=filler-0",
     "recalls/",
+    "recalls/?q=filler",
     "labels/",
+    "users/",
+    "timeline/",
+    "map/",
     "settings/",
 )
 

@@ -20,6 +20,7 @@ from memory.access.callers import (
     upsert_memory,
 )
 from memory.access.history import History, get_history
+from memory.access.passwords import may_set_password, password_links
 from memory.access.permissions import (
     fetchable_by,
     has_scope,
@@ -52,8 +53,10 @@ __all__ = [
     "is_admin",
     "link_memories",
     "list_memories",
+    "may_set_password",
     "open_ledger",
     "own_recall",
+    "password_links",
     "reinforce",
     "require_admin",
     "require_scope",

@@ -29,17 +29,19 @@ from memory.curation.inputs import (
 )
 from memory.curation.inspection import database_damage, inspect_ledger
 from memory.curation.journal import writing
-from memory.curation.labelling import Feedback, label_of, label_recall, remove_label
+from memory.curation.labelling import Feedback, keep_recall, label_of, label_recall, remove_label
 from memory.curation.ledgers import (
     check_ledger_name,
     configure_ledger,
     create_ledger,
+    delete_ledger,
     find_ledger,
     get_ledger,
+    rename_ledger,
 )
 from memory.curation.link_rules import check_ends
 from memory.curation.linking import SYMMETRIC, link_memories, unlink_memories
-from memory.curation.members import invite_member, set_member
+from memory.curation.members import find_account, invite_member, set_member
 from memory.curation.outcomes import (
     Correcting,
     Reinforced,
@@ -50,9 +52,16 @@ from memory.curation.outcomes import (
 )
 from memory.curation.queues import fill_queues, inferred_pairs, open_conflicts, unchecked_changes
 from memory.curation.receipts import Receipt, issue_receipt, relations_of
-from memory.curation.settling import keep_both, keep_one, replace_both
-from memory.curation.superseding import only_proposes
-from memory.curation.tokens import TokenFields, create_token, note_token_use, revoke_token
+from memory.curation.settling import keep_both, keep_one, replace_both, verify_in_place_of
+from memory.curation.superseding import latest_successor, only_proposes
+from memory.curation.tokens import (
+    TokenFields,
+    create_token,
+    note_token_use,
+    revoke_token,
+    store_token,
+    token_secret,
+)
 from memory.curation.undoing import get_import, memories_of, undo_import
 from memory.curation.upserting import upsert_memory
 

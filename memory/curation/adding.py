@@ -1,5 +1,5 @@
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.utils import timezone
 
@@ -7,16 +7,23 @@ from memory.curation.duplicates import find_duplicate, fingerprint
 from memory.curation.inputs import NewEvidence, NewMemory
 from memory.curation.journal import record_snapshot, writing
 from memory.curation.receipts import Receipt, issue_receipt
-from memory.curation.superseding import only_proposes, supersede
+from memory.curation.superseding import latest_successor, only_proposes, supersede
 from memory.errors import IdTakenError, InvalidError
 from memory.models import Evidence, Ledger, Memory
 from memory.records import EvidenceRecord, MemoryRecord
 
 
-def add_memory(ledger: Ledger, new: NewMemory | str, *, by: str = "python") -> Receipt:
-    """Store a memory, or return the live one that it repeats. A contradiction is stored and reported."""
+def add_memory(
+    ledger: Ledger, new: NewMemory | str, *, by: str = "python", check: Callable[[], None] | None = None
+) -> Receipt:
+    """Store a memory, or return the live one that it repeats. A contradiction is stored and reported.
+
+    `check` runs within the transaction, and raises to refuse.
+    """
     new = NewMemory.parse({"content": new}) if isinstance(new, str) else new
     with writing(ledger):
+        if check:
+            check()
         record, created, warnings = store_memory(ledger, new, by)
     return issue_receipt(ledger, record, created=created, warnings=warnings)
 
@@ -42,6 +49,14 @@ def add_memories(ledger: Ledger, memories: Sequence[NewMemory], *, by: str = "py
 def store_memory(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord, bool, list[str]]:
     warnings = []
     duplicate = find_duplicate(ledger, new)
+    # Repeats are found whatever their case, but a password or a name may be corrected in nothing else.
+    if (
+        duplicate
+        and not new.id
+        and duplicate.public_id == new.supersedes
+        and duplicate.content != new.content
+    ):
+        duplicate = None
     memory = duplicate or insert_memory(ledger, new, by)
     if duplicate:
         warnings.append("It was already stored, and keeps its fields. Edit it to change them.")
@@ -52,7 +67,12 @@ def store_memory(ledger: Ledger, new: NewMemory, by: str) -> tuple[MemoryRecord,
                 f"It is {memory.status}, so only an editor can make it supersede {new.supersedes}."
             )
         else:
+            old = ledger.memories.filter(public_id=new.supersedes).first()
+            latest = latest_successor(old) if old and not duplicate else old
             supersede(memory, new.supersedes, by, is_new=not duplicate)
+            if latest and latest != old:
+                warnings.append(f"{new.supersedes} was already superseded, so it follows {latest} too.")
+                supersede(memory, latest.public_id, by, is_new=True)
     return memory.record(), duplicate is None, warnings
 
 

@@ -1,11 +1,7 @@
 """Forgetting deletes the text wherever it is kept, and leaves a note of who forgot which id."""
 
-from typing import Any
-
 from django.db import transaction
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models import Q
 from django.utils import timezone
 
 from memory.curation.editing import apply_changes, require_version
@@ -13,7 +9,7 @@ from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import journal_changes, writing
 from memory.curation.residual_text import erase_residual_text, find_residual_text
 from memory.db import empty_write_ahead_log
-from memory.models import Forgetting, Ledger, Link, MemoryQuerySet, Upload
+from memory.models import Forgetting, Ledger, Link, MemoryQuerySet, Upload, rows_of_user
 from memory.records import LinkKind, Status
 from memory.validation import Input, Name
 
@@ -39,8 +35,8 @@ def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
     """Forget all that belongs to one person, and return how many memories that was."""
     user_id = _Person.parse({"user_id": user_id}).user_id
     with writing(ledger, deleting=True):
-        _rows_of_user(ledger.labels.all(), "options", user_id).delete()
-        _rows_of_user(ledger.recalls.all(), "request", user_id).delete()
+        rows_of_user(ledger.labels.all(), "options", user_id).delete()
+        rows_of_user(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
         return _forget(ledger, ledger.memories.filter(user_id=user_id), by)
 
@@ -72,8 +68,3 @@ def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
     memories.delete()
     transaction.on_commit(empty_write_ahead_log, robust=True)
     return ids
-
-
-def _rows_of_user(rows: QuerySet[Any], field: str, user_id: str) -> Any:
-    # Without the cast, SQLite would compare the user id "42" as a number and "null" as JSON null.
-    return rows.alias(named=Cast(KT(f"{field}__user_id"), TextField())).filter(named=user_id)

@@ -10,6 +10,7 @@ from memory.validation import Input, Integer, Moment, Name, Number, ShortText
 
 MAX_CONTENT_LENGTH = 8000
 MAX_METADATA_LENGTH = 64_000
+MAX_TAGS = 32
 
 
 def _addressable(memory_id: str) -> str:
@@ -36,7 +37,7 @@ MemoryId = Annotated[Name, AfterValidator(_addressable)]
 Content = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CONTENT_LENGTH)
 ]
-Tags = Annotated[list[ShortText], Field(max_length=32), AfterValidator(_distinct)]
+Tags = Annotated[list[ShortText], Field(max_length=MAX_TAGS), AfterValidator(_distinct)]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory.db import lock_for_deletion
+from memory.errors import NotFoundError
 from memory.models import Change, Ledger, Memory, Revision, write_snapshot
 from memory.records import MemoryRecord
 
@@ -16,7 +17,8 @@ def writing(ledger: Ledger, *, deleting: bool = False) -> Iterator[None]:
     """One writer at a time per ledger, so that checks hold until commit and the journal is in order."""
     with transaction.atomic():
         # SQLite ignores this lock: its IMMEDIATE transaction already holds the whole file.
-        Ledger.objects.select_for_update(no_key=True).only("pk").get(pk=ledger.pk)
+        if not Ledger.objects.select_for_update(no_key=True).filter(pk=ledger.pk).values_list("pk"):
+            raise NotFoundError(f"The ledger {ledger} has just been deleted.")
         if deleting:
             lock_for_deletion()
         yield

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+from datetime import timedelta
 
+from django.utils import timezone
 from pydantic import Field
 
 from memory.curation.inputs import MemoryId
 from memory.curation.journal import writing
 from memory.errors import InvalidError
-from memory.models import TOKEN_ACTOR, Judgement, Label, Ledger
+from memory.models import KEPT_FOR_GOOD, TOKEN_ACTOR, Judgement, Label, Ledger
 from memory.retrieval import FILTERS, Trace, Verdict, require_question
 from memory.text import squash
 from memory.validation import Input
@@ -25,8 +27,9 @@ class Feedback(Input):
 
 
 def label_recall(
-    ledger: Ledger, trace: Trace, judgement: Judgement, memory_id: str = "", *, by: str
+    ledger: Ledger, trace: Trace, judgement: Judgement, memory_id: str = "", *, by: str, adding: bool = False
 ) -> Label:
+    """With `adding`, a memory joins those that were named before, as the items of a list do."""
     require_question(trace)
     matches = [finding.memory.id for finding in trace.served if finding.via == "match"]
     relevant = {Judgement.RIGHT: matches, Judgement.SHOULD_RETURN: [memory_id]}.get(judgement, [])
@@ -40,6 +43,8 @@ def label_recall(
         earlier = label_of(ledger, trace)
         if earlier and by.startswith(TOKEN_ACTOR) and not earlier.labelled_by.startswith(TOKEN_ACTOR):
             return earlier
+        if adding and earlier and earlier.judgement == judgement == Judgement.SHOULD_RETURN:
+            memories += earlier.relevant.all()
         label, _ = ledger.labels.update_or_create(
             digest=_digest(trace),
             defaults={
@@ -61,6 +66,12 @@ def label_of(ledger: Ledger, trace: Trace) -> Label | None:
 
 def remove_label(ledger: Ledger, label_key: int) -> None:
     ledger.labels.filter(pk=label_key).delete()
+
+
+def keep_recall(ledger: Ledger, trace: Trace, *, kept: bool) -> None:
+    """One that is let go lasts as long as a new one would."""
+    expiry = KEPT_FOR_GOOD if kept else timezone.now() + timedelta(days=trace.settings.log_days)
+    ledger.recalls.filter(pk=trace.id).update(expires_at=expiry)
 
 
 def _options(trace: Trace) -> dict[str, object]:

@@ -1,8 +1,12 @@
 import re
 
+from django.db import IntegrityError, transaction
+
+from memory.curation.forgetting import delete_memories
 from memory.curation.journal import writing
+from memory.db import empty_write_ahead_log
 from memory.errors import IdTakenError, InvalidError, NotFoundError
-from memory.models import Ledger
+from memory.models import Ledger, chunked
 from memory.retrieval import RecallSettings, settings_of
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
@@ -47,3 +51,33 @@ def configure_ledger(ledger: Ledger, /, *, by: str = "python", **changes: object
         if differences := {name: [old[name], value] for name, value in settings if value != old[name]}:
             ledger.settings_changes.create(actor=by, differences=differences)
     return settings
+
+
+def rename_ledger(ledger: Ledger, name: str) -> None:
+    """Its tokens go on working. Links to its pages, and commands that name it, need the new name."""
+    check_ledger_name(name)
+    try:
+        with transaction.atomic():
+            Ledger.objects.filter(pk=ledger.pk).update(name=name)
+    except IntegrityError:
+        raise IdTakenError(f"there is already a ledger {name!r}.", field="name") from None
+    ledger.name = name
+
+
+def delete_ledger(ledger: Ledger, *, confirm: str) -> None:
+    """Delete it with all that it holds, as thoroughly as forgetting does. `confirm` must be its name."""
+    if confirm != ledger.name:
+        raise InvalidError(
+            f"should be the ledger's name, {ledger.name}. Nothing was deleted.", field="confirm"
+        )
+    ledger.tokens.all().delete()
+    # Short transactions let other ledgers' writers in. If this is interrupted, deleting again finishes it.
+    for keys in chunked(list(ledger.recalls.values_list("pk", flat=True))):
+        with writing(ledger, deleting=True):
+            ledger.recalls.filter(pk__in=keys).delete()
+    for chunk in ledger.memories.in_chunks():
+        with writing(ledger, deleting=True):
+            delete_memories(ledger, chunk)
+    with writing(ledger, deleting=True):
+        Ledger.objects.filter(pk=ledger.pk).delete()
+        transaction.on_commit(empty_write_ahead_log, robust=True)

@@ -1,9 +1,7 @@
-import secrets
-
 from django.contrib.auth.models import User
 
 from memory.curation.journal import writing
-from memory.errors import InvalidError
+from memory.errors import IdTakenError, InvalidError
 from memory.models import Ledger, Member, Role
 
 
@@ -23,12 +21,17 @@ def set_member(ledger: Ledger, user: User, role: Role | str | None) -> None:
             Member.objects.update_or_create(ledger=ledger, user=user, defaults={"role": role})
 
 
-def invite_member(ledger: Ledger, username: str, role: Role | str) -> str | None:
-    """Add a person by name. If that makes their account, return its first password."""
+def find_account(username: str) -> User | None:
+    """In any case, so that Rita and rita cannot be two people."""
+    alike = User.objects.filter(username__iexact=username)
+    return alike.filter(username=username).first() or alike.first()
+
+
+def invite_member(ledger: Ledger, username: str, role: Role | str) -> User:
+    """Make an account, which has no password until its owner sets one."""
     with writing(ledger):
-        user, password = User.objects.filter(username__iexact=username).first(), None
-        if user is None:
-            password = secrets.token_urlsafe(12)
-            user = User.objects.create_user(username, password=password)
+        if find_account(username):
+            raise IdTakenError(f"there is already an account {username!r}.", field="username")
+        user = User.objects.create_user(username)
         set_member(ledger, user, role)
-    return password
+    return user

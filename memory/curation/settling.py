@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memory.curation.adding import insert_memory
 from memory.curation.editing import apply_changes, require_version
-from memory.curation.inputs import MemoryChanges, NewMemory
+from memory.curation.inputs import MAX_TAGS, MemoryChanges, NewMemory
 from memory.curation.journal import writing
 from memory.curation.linking import link_memories, unlink_memories
 from memory.curation.superseding import supersede
@@ -42,7 +42,8 @@ def replace_both(ledger: Ledger, sides: Sides, content: str, *, by: str) -> None
             "content": content,
             "subject": first.subject or second.subject,
             "type": first.type,
-            "tags": first.tags,
+            "tags": [*first.tags, *second.tags][:MAX_TAGS],
+            "valid_until": max(filter(None, [first.valid_until, second.valid_until]), default=None),
             "confidence": max(first.confidence, second.confidence),
             "status": Status.VERIFIED,
             "user_id": first.user_id,
@@ -62,10 +63,23 @@ def keep_both(ledger: Ledger, sides: Sides, *, by: str) -> None:
         link_memories(ledger, first.public_id, LinkKind.COMPATIBLE, second.public_id, by=by, reason=reason)
 
 
+def verify_in_place_of(ledger: Ledger, memory_id: str, sides: Sides, *, by: str) -> None:
+    """Verify a draft, and let it supersede the other sides."""
+    reason = "Verified in place of what it contradicted."
+    with writing(ledger):
+        memories = {one.public_id: one for one in _as_read(ledger, {memory_id: sides[memory_id], **sides})}
+        draft = memories.pop(memory_id)
+        apply_changes(draft, MemoryChanges(status=Status.VERIFIED, reason=reason), by)
+        for rival_id in memories:
+            supersede(draft, rival_id, by, reason)
+
+
 def _as_read(ledger: Ledger, sides: Sides) -> list[Memory]:
     memories = [ledger.memories.named(memory_id) for memory_id in sides]
     for memory in memories:
         require_version(memory, sides[memory.public_id])
         if memory.record().is_retired():
             raise VersionConflictError(f"{memory.public_id!r} has left recall since it was read.")
+    if sides.keys() & memories[0].record().compatible_ids:
+        raise VersionConflictError("Both have been marked true since they were read.")
     return memories

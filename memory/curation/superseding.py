@@ -26,6 +26,8 @@ def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_n
         proposed = only_proposes(successor.status, target.status)
         Link.objects.create(source=successor, kind=LinkKind.SUPERSEDES, target=target, proposed=proposed)
         record_change(target, "challenged" if proposed else "superseded", by, reason)
+        if not proposed:
+            _pass_on_proposals(target, successor, by, reason)
     if not is_new:
         # Verifying it would now retire another memory. The new version makes an editor read it again first.
         successor.version += 1
@@ -47,6 +49,17 @@ def accept_proposals(successor: Memory, by: str, reason: str) -> None:
         link.proposed = False
         link.save()
         record_change(link.target, "superseded", by, reason)
+        _pass_on_proposals(link.target, successor, by, reason)
+
+
+def _pass_on_proposals(old: Memory, successor: Memory, by: str, reason: str) -> None:
+    """A draft that proposed to replace the old memory now challenges its successor, so one line remains."""
+    drafts = old.ledger.memories.unretired().filter(links_out__in=_successions(target=old, proposed=True))
+    for draft in drafts.filter(user_id=successor.user_id).exclude(pk=successor.pk):
+        if not _leads_to(successor, draft) and not _successions(source=draft, target=successor).exists():
+            Link.objects.create(source=draft, kind=LinkKind.SUPERSEDES, target=successor, proposed=True)
+            record_change(draft, "linked", by, reason)
+            record_change(successor, "challenged", by, reason)
 
 
 def latest_successor(memory: Memory) -> Memory:

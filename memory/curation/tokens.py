@@ -1,3 +1,4 @@
+import base64
 import secrets
 from datetime import timedelta
 from typing import Annotated
@@ -28,22 +29,36 @@ class TokenFields(Input):
 
 
 def create_token(
-    ledger: Ledger, scope: Scope | str, *, name: str = "", user_id: str = "", rate_limit: str = ""
+    ledger: Ledger,
+    scope: Scope | str,
+    *,
+    name: str = "",
+    user_id: str = "",
+    rate_limit: str = "",
+    by: str = "",
 ) -> str:
     """Return the new secret. Only its digest is kept, so it cannot be shown again."""
+    secret = token_secret(secrets.token_bytes())
+    store_token(ledger, secret, scope, name=name, user_id=user_id, rate_limit=rate_limit, by=by)
+    return secret
+
+
+def token_secret(entropy: bytes) -> str:
+    return f"emr_{base64.urlsafe_b64encode(entropy).decode().rstrip('=')}"
+
+
+def store_token(ledger: Ledger, secret: str, scope: Scope | str, *, by: str, **given: str) -> None:
     if scope not in Scope.values:
         raise InvalidError(f"should be one of {', '.join(Scope.values)}", field="scope")
-    fields = TokenFields.parse({"name": name, "user_id": user_id, "rate_limit": rate_limit})
+    fields = TokenFields.parse(given)
     if fields.rate_limit:
         parse_rate(fields.rate_limit)
-    secret = f"emr_{secrets.token_urlsafe(32)}"
     digest = Token.digest_of(secret)
     name = fields.name or f"{scope}-{digest[:6]}"
     with writing(ledger):
-        if ledger.tokens.filter(name=name).exists():
+        if ledger.tokens.filter(name=name, revoked_at=None).exists():
             raise IdTakenError(f"this ledger already has a token {name!r}.", field="name")
-        ledger.tokens.create(**dict(fields) | {"name": name}, scope=scope, digest=digest)
-    return secret
+        ledger.tokens.create(**dict(fields) | {"name": name}, scope=scope, digest=digest, created_by=by)
 
 
 def revoke_token(ledger: Ledger, name: str) -> None:

@@ -7,13 +7,16 @@ from memory.models.labels import Judgement, Label
 from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import CHUNK, Evidence, Link, Memory, MemoryQuerySet, chunked
 from memory.models.outcomes import Correction, Reinforcement
-from memory.models.recalls import LoggedFinding, RecallLog
+from memory.models.recalls import KEPT_FOR_GOOD, LoggedFinding, RecallLog, rows_of_user
 from memory.models.snapshots import read_snapshot, write_snapshot
+from memory.models.submissions import SUBMISSIONS_KEPT, Submission
 from memory.models.tokens import TOKEN_ACTOR, Scope, Token, parse_rate
 from memory.models.working_sets import WorkingEntry, WorkingSet
 
 __all__ = [
     "CHUNK",
+    "KEPT_FOR_GOOD",
+    "SUBMISSIONS_KEPT",
     "TOKEN_ACTOR",
     "Change",
     "Correction",
@@ -39,6 +42,7 @@ __all__ = [
     "Role",
     "Scope",
     "SettingsChange",
+    "Submission",
     "Token",
     "Upload",
     "WorkingEntry",
@@ -46,6 +50,7 @@ __all__ = [
     "chunked",
     "parse_rate",
     "read_snapshot",
+    "rows_of_user",
     "sources_of",
     "write_snapshot",
 ]

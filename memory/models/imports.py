@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 from django.db import models
@@ -50,6 +51,11 @@ class Import(models.Model):
     @property
     def is_stalled(self) -> bool:
         return self.is_active and self.heartbeat < stalled_before()
+
+    @property
+    def stage(self) -> str:
+        """What an editor's next step depends on."""
+        return json.dumps([self.state, self.options], sort_keys=True)
 
     def attempts(self) -> "models.QuerySet[Import]":
         return Import.objects.filter(ledger=self.ledger_id, digest=self.digest)

@@ -1,9 +1,22 @@
 import uuid
+from datetime import UTC, datetime
+from typing import Any
 
 from django.db import models
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from memory.models.history import Revision
 from memory.models.ledgers import Ledger
+
+# The expiry of a recall that a person chose to keep.
+KEPT_FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+def rows_of_user(rows: models.QuerySet[Any], field: str, user_id: str) -> Any:
+    """The recalls or labels whose JSON `field` names this user."""
+    # Without the cast, SQLite would compare the user id "42" as a number and "null" as JSON null.
+    return rows.alias(named=Cast(KT(f"{field}__user_id"), models.TextField())).filter(named=user_id)
 
 
 class RecallLog(models.Model):
@@ -27,6 +40,10 @@ class RecallLog(models.Model):
 
     def __str__(self) -> str:
         return str(self.id)
+
+    @property
+    def is_kept(self) -> bool:
+        return self.expires_at == KEPT_FOR_GOOD
 
 
 class LoggedFinding(models.Model):

@@ -31,12 +31,20 @@ class Token(models.Model):
     rate_limit = models.CharField(max_length=32, blank=True)
     window_start = models.DateTimeField(null=True)
     window_count = models.PositiveIntegerField(default=0)
+    # Empty if it was made by command or from Python.
+    created_by = models.CharField(max_length=256, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["ledger", "name"], name="one_token_per_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["ledger", "name"],
+                condition=models.Q(revoked_at=None),
+                name="one_working_token_per_name",
+            )
+        ]
 
     def __str__(self) -> str:
         return TOKEN_ACTOR + self.name

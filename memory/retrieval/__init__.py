@@ -15,13 +15,14 @@ from memory.retrieval.output.labels import (
     kind_label,
     operation_label,
     outcome_label,
-    signal_label,
 )
 from memory.retrieval.output.log import ERASED, no_such_recall, read_log, require_question
+from memory.retrieval.output.plain_words import plain_reason, signal_words
 from memory.retrieval.output.prompt import instruction_for, quoted_json
 from memory.retrieval.output.reply import Conflict, DatedMemory, Recall, ServedMemory, write_reply
-from memory.retrieval.output.wording import days_of, mode_reason
+from memory.retrieval.output.wording import days_of, digits_apart, mode_reason
 from memory.retrieval.pipeline import recall, trace_recall
+from memory.retrieval.probing import memories_at, request_for_trying, settings_that_serve
 from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of
 from memory.retrieval.stages.bundle import count_tokens, excerpt_within

@@ -55,7 +55,11 @@ class RecallSettings(Thresholds):
     @property
     def band(self) -> float:
         """How far a match may trail the most relevant one, in this profile."""
-        return self.probability_band if self.profile == Profile.SEMANTIC else self.relevance_band
+        return float(getattr(self, self.band_name))
+
+    @property
+    def band_name(self) -> str:
+        return "probability_band" if self.profile == Profile.SEMANTIC else "relevance_band"
 
     def local(self, moment: datetime) -> datetime:
         """In the ledger's zone, unless the moment has an offset of its own. Many clients send only UTC."""

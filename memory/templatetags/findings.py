@@ -1,5 +1,6 @@
 """Plain words and highlights for what a recall found."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django import template
@@ -7,27 +8,32 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from memory.records import MemoryRecord
+from memory.relevance import Check
 from memory.retrieval import (
     Finding,
     Trace,
     check_label,
     components,
     days_of,
+    digits_apart,
     kind_label,
     mode_reason,
     operation_label,
     outcome_label,
-    signal_label,
+    plain_reason,
+    signal_words,
 )
 from memory.text import read_words
 
 register = template.Library()
-for label in (outcome_label, check_label, operation_label, kind_label, mode_reason, days_of):
+for label in (outcome_label, check_label, operation_label, kind_label, mode_reason, days_of, plain_reason):
     register.filter(label)
 
 TERMS_CHARTED = 12
 # So that a chart of nothing but small shares does not draw them large.
 SMALLEST_SCALE = 0.5
+# A signal that moved the log-odds by less had no say.
+NEGLIGIBLE = 0.05
 
 
 @register.filter
@@ -46,26 +52,49 @@ class Share:
     """One bar of the chart of signals, in hundredths of its width. The axis is at 50."""
 
     label: str
+    meaning: str
     value: float
     left: float
     width: float
 
 
 @register.filter
-def shares(finding: Finding) -> list[Share]:
-    """What each signal added to the log-odds or, where terms decided, each term to the share covered."""
+def typed_words(trace: Trace) -> list[tuple[str, float, bool]]:
+    """Each with its weight, and whether no memory has it. One word may give several terms."""
+    terms = defaultdict(list)
+    for term in trace.question.terms:
+        terms[term.word].append(term)
+    return [
+        (word, sum(one.weight for one in own), all(one.unseen for one in own)) for word, own in terms.items()
+    ]
+
+
+@register.filter
+def digits(check: Check) -> int:
+    """For `floatformat`, where a negative number drops the decimals of a whole one."""
+    return -digits_apart(check.value, check.threshold)
+
+
+@register.filter
+def shares(finding: Finding, trace: Trace) -> list[Share]:
+    """What each signal added to the log-odds or, where terms decided, each word to the share covered."""
     nodes = {node.key: node for node in finding.relevance.walk()}
     if "asked" in nodes:
-        matched = {term.key for term in nodes["matched"].children}
-        values = [
-            (term.label, term.value / nodes["asked"].value * (1 if term.key in matched else -1))
-            for term in nodes["asked"].children[:TERMS_CHARTED]
-        ]
+        matched, asked = {term.key for term in nodes["matched"].children}, nodes["asked"]
+        words = {f"term:{term.stem}": term.word for term in trace.question.terms}
+        by_label = defaultdict[str, float](float)
+        for term in asked.children[:TERMS_CHARTED]:
+            verb, sign = ("Has", 1) if term.key in matched else ("Lacks", -1)
+            by_label[f"{verb} “{words.get(term.key, term.label)}”"] += sign * term.value / asked.value
+        values = [(label, "", value) for label, value in by_label.items()]
     else:
-        terms = [node for key, node in nodes.items() if key == "intercept" or key.startswith("signal:")]
-        values = [(signal_label(node), node.value) for node in terms]
-    scale = 50 / max([SMALLEST_SCALE, *(abs(value) for _, value in values)])
-    return [Share(label, value, 50 + min(value, 0) * scale, abs(value) * scale) for label, value in values]
+        signals = [node for key, node in nodes.items() if key.startswith("signal:")]
+        values = [(*signal_words(node), node.value) for node in signals if abs(node.value) >= NEGLIGIBLE]
+    scale = 50 / max([SMALLEST_SCALE, *(abs(value) for _, _, value in values)])
+    return [
+        Share(label, meaning, value, 50 + min(value, 0) * scale, abs(value) * scale)
+        for label, meaning, value in values
+    ]
 
 
 @register.filter

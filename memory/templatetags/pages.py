@@ -1,10 +1,20 @@
 from django import template
+from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory import access
 from memory.records import LinkKind
+from memory.views import stamp
 
 register = template.Library()
 register.filter("is_admin", access.is_admin)
+register.filter(stamp)
+
+
+@register.filter
+def previous_page(request: HttpRequest) -> str:
+    referrer = request.headers.get("Referer", "")
+    return referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else ""
 
 
 @register.filter

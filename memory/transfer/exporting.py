@@ -29,15 +29,16 @@ _HISTORY_TABLES: dict[str, tuple[type[Model], type[BaseModel]]] = {
 _LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
 
-def export_memories(ledger: Ledger, format: str = "jsonl") -> Iterator[str]:
-    """Every memory, retired ones included, in the order that they were written."""
+def export_memories(ledger: Ledger, format: str = "jsonl", *, user_id: str | None = None) -> Iterator[str]:
+    """Every memory, or one user's own, retired ones included, in the order that they were written."""
     if format not in FORMATS:
         raise InvalidError(f"should be one of {', '.join(FORMATS)}", field="format")
-    return _jsonl(ledger) if format == "jsonl" else _csv(ledger)
+    memories = ledger.memories.filter(user_id=user_id) if user_id else ledger.memories.all()
+    return _jsonl(memories) if format == "jsonl" else _csv(memories)
 
 
-def _jsonl(ledger: Ledger) -> Iterator[str]:
-    for chunk in ledger.memories.in_chunks():
+def _jsonl(memories: MemoryQuerySet) -> Iterator[str]:
+    for chunk in memories.in_chunks():
         records = chunk.records_by_key()
         histories = {name: _history_rows(chunk, *kinds) for name, kinds in _HISTORY_TABLES.items()}
         rows = (
@@ -48,9 +49,9 @@ def _jsonl(ledger: Ledger) -> Iterator[str]:
         yield "".join(json.dumps(row, ensure_ascii=False).translate(_LINE_BREAKS) + "\n" for row in rows)
 
 
-def _csv(ledger: Ledger) -> Iterator[str]:
+def _csv(memories: MemoryQuerySet) -> Iterator[str]:
     yield _csv_lines([RECORD_FIELDS])
-    for chunk in ledger.memories.in_chunks():
+    for chunk in memories.in_chunks():
         rows = map(_fields, chunk.records())
         yield _csv_lines([guarded(_cell(name, row[name])) for name in RECORD_FIELDS] for row in rows)
 

@@ -50,7 +50,9 @@ def settle(request: PageRequest, ledger: Ledger) -> HttpResponse:
         else:
             keep_one(ledger, sides, chosen[chosen["way"]], by=by)
     except VersionConflictError:
-        return _show(request, ledger, chosen | {"error": "One of the two has changed. Read them again."}, 409)
+        return _show(
+            request, ledger, chosen | {"error": "One of the two has changed, or someone has settled it."}, 409
+        )
     except InvalidError as error:
         return _show(request, ledger, chosen | {"error": str(error)}, 422)
     messages.success(request, "Conflict settled.")

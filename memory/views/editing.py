@@ -3,17 +3,19 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from memory.curation import MemoryChanges, NewMemory, add_memory, edit_memory
+from memory.curation import MemoryChanges, NewMemory, add_memory, edit_memory, latest_successor
 from memory.errors import VersionConflictError
 from memory.models import Ledger, Memory, Role
 from memory.records import MemoryRecord, MemoryType, Status
 from memory.views.differences import differences
 from memory.views.forms import ContentField, Form, choices, share_field
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show, show_receipt
+from memory.views.staleness import require_as_seen
 
 
 class MemoryForm(Form):
@@ -49,23 +51,45 @@ class EditForm(MemoryForm):
 @ledger_page(Role.EDITOR, BOTH)
 def add(request: PageRequest, ledger: Ledger) -> HttpResponse:
     old_id = request.GET.get("supersedes")
-    old = ledger.memories.named(old_id).record() if old_id else None
+    row = ledger.memories.named(old_id) if old_id else None
+    if row and not request.POST and (latest := latest_successor(row)) != row:
+        messages.info(request, f"{row} is already superseded. This is its latest successor.")
+        return redirect(reverse("add_memory", args=[ledger.name], query={"supersedes": latest.public_id}))
+    old = row.record() if row else None
     blank = {"type": MemoryType.FACT, "confidence": 0.9, "user_id": request.GET.get("user_id", "")}
     initial = (_as_initial(old) | {"supersedes": old.id, "valid_until": None} if old else blank) | {
         "status": Status.VERIFIED
     }
     form = AddForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with form.catching_errors():
-            receipt = add_memory(ledger, NewMemory.parse(form.values()), by=actor(request))
-            show_receipt(request, "Added." if receipt.created else "This memory was already there.", receipt)
-            if question := request.GET.get("question"):
-                # Asking again shows whether the gap is closed, and takes it off the list if so.
-                asked = {"q": question, "user_id": receipt.memory.user_id or ""}
-                return redirect(reverse("recall", args=[ledger.name], query=asked))
-            return redirect("memory", ledger.name, receipt.memory.id)
-    context = {"form": form, "old": old, "question": request.GET.get("question")}
+    context: dict[str, Any] = {"form": form, "old": old, "question": request.GET.get("question")}
+    try:
+        if form.is_valid():
+            with form.catching_errors():
+                return _save_new(request, ledger, NewMemory.parse(form.values()))
+    except VersionConflictError:
+        latest = latest_successor(ledger.memories.named(form.cleaned_data["supersedes"]))
+        mine = {name: request.POST.get(name) for name in form.fields} | {"supersedes": latest.public_id}
+        context |= {
+            "form": AddForm(initial=mine),
+            "old": latest.record(),
+            "their_revision": latest.revisions.last(),
+        }
+        return show(request, "memories/add.html", context, status=409)
     return show(request, "memories/add.html", context, status=422 if form.errors else 200)
+
+
+def _save_new(request: PageRequest, ledger: Ledger, new: NewMemory) -> HttpResponse:
+    def check() -> None:
+        if new.supersedes and "seen" in request.POST:
+            require_as_seen(request, new.supersedes, ledger.memories.named(new.supersedes).record())
+
+    receipt = add_memory(ledger, new, by=actor(request), check=check)
+    show_receipt(request, "Added." if receipt.created else "This memory was already there.", receipt)
+    if question := request.GET.get("question"):
+        # Asking again shows whether the gap is closed, and takes it off the list if so.
+        asked = {"q": question, "user_id": receipt.memory.user_id or ""}
+        return redirect(reverse("recall", args=[ledger.name], query=asked))
+    return redirect("memory", ledger.name, receipt.memory.id)
 
 
 @ledger_page(Role.EDITOR, BOTH)

@@ -1,17 +1,20 @@
 """The links around one memory. Only its neighbourhood is drawn, so the ledger's size does not matter."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count
 from django.http import HttpResponse
+from django.utils import timezone
 
 from memory.models import Ledger, Link, Role
 from memory.records import LinkRecord, MemoryRecord
 from memory.views.pages import PageRequest, ledger_page, show
 
 NEIGHBOURS, SECOND_NEIGHBOURS, STARTS_OFFERED = 12, 3, 20
-BOX_WIDTH, COLUMN, ROW = 240, 380, 62
+BOX_WIDTH, COLUMN, ROW = 240, 380, 94
+LINE_LENGTH, LINES = 34, 3
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,14 @@ class Node:
     link: LinkRecord | None
     parent: "Node | None"
     undrawn_links: int
+
+    @property
+    def lines(self) -> list[str]:
+        return textwrap.wrap(self.memory.content, LINE_LENGTH, max_lines=LINES, placeholder="…")
+
+    @property
+    def is_live(self) -> bool:
+        return self.memory.is_live(timezone.now())
 
     @property
     def path(self) -> str:

@@ -5,13 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from memory import access
@@ -19,6 +17,8 @@ from memory.curation import Receipt
 from memory.errors import InvalidError, LedgerError, database_problem
 from memory.models import Ledger, Role
 from memory.validation import is_storable
+from memory.views.accounts import ask_to_log_in
+from memory.views.submissions import act_once
 
 View = Callable[..., HttpResponseBase]
 READ, WRITE, BOTH = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
@@ -30,25 +30,30 @@ class PageRequest(HttpRequest):
     ledger: Ledger
     may_edit: bool
     may_administer: bool
+    # Whether this form has been handled before. Only a form that answers with a page is handled again.
+    is_repeat: bool
 
 
 def page(methods: tuple[str, ...] = READ) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: PageRequest, **arguments: Any) -> HttpResponseBase:
+            def act(is_repeat: bool) -> HttpResponseBase:
+                request.is_repeat = is_repeat
+                return view(request, **arguments)
+
             if not request.user.is_authenticated:
-                login = redirect_to_login(request.get_full_path() if request.method in READ else "/")
-                # Otherwise htmx would swap the login form into the middle of the page.
-                return HttpResponseClientRedirect(login.url) if request.htmx else login
+                return ask_to_log_in(request)
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
             try:
                 _require_storable(request)
-                response = view(request, **arguments)
+                # An htmx form stays on its page, where sending the same again is a new wish.
+                response = act(False) if request.htmx else act_once(request, act)
             except LedgerError as error:
-                response = render(request, "refused.html", {"error": error}, status=error.status)
+                response = _refuse(request, error, error.status)
             except OperationalError as error:
-                response = render(request, "refused.html", {"error": database_problem(error)}, status=503)
+                response = _refuse(request, database_problem(error), 503)
             add_never_cache_headers(response)
             return response
 
@@ -102,6 +107,12 @@ def show_receipt(request: HttpRequest, done: str, receipt: Receipt) -> None:
     for verb, others in (("update", receipt.seems_to_update), ("restate", receipt.seems_to_restate)):
         for other in others:
             messages.info(request, f"It seems to {verb} {other.memory_id}. Confirm that under Updates.")
+
+
+def _refuse(request: PageRequest, error: object, status: int) -> HttpResponse:
+    template = "parts/refusal.html" if wants_fragment(request) else "refused.html"
+    context = {"error": error, "status": status, "ledger": getattr(request, "ledger", None)}
+    return render(request, template, context, status=status)
 
 
 def _require_storable(request: HttpRequest) -> None:

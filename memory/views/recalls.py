@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
+from django_htmx.http import push_url
 
 from memory import demo
 from memory.curation import label_of
@@ -14,6 +15,7 @@ from memory.retrieval import (
     Profile,
     RecallRequest,
     Trace,
+    memories_at,
     read_log,
     recall,
     settings_of,
@@ -39,7 +41,9 @@ def ask(request: PageRequest, ledger: Ledger) -> HttpResponse:
     except LedgerError as error:
         return _show(request, context | {"error": error}, status=error.status)
     trace = read_log(ledger, reply.recall_id)
-    return _show(request, context | _describe(ledger, trace))
+    response = _show(request, context | _describe(ledger, trace) | {"just_asked": not request.htmx})
+    # The address becomes the logged recall's, so that going back or reloading does not ask again.
+    return push_url(response, reply.explain_url)
 
 
 @ledger_page(Role.REVIEWER)
@@ -47,6 +51,7 @@ def logged(request: PageRequest, ledger: Ledger, recall_id: UUID) -> HttpRespons
     trace = read_log(ledger, recall_id)
     asked = trace.request
     context = {"query": asked.query, "user_id": asked.user_id or "", "mode": asked.mode, "from_log": True}
+    context["log"] = ledger.recalls.filter(pk=trace.id).only("ledger", "expires_at").first()
     context["as_of"] = asked.as_of.date().isoformat() if asked.as_of else ""
     return _show(request, context | _describe(ledger, trace))
 
@@ -69,9 +74,10 @@ def describe_trace(trace: Trace) -> dict[str, Any]:
 
 
 def _describe(ledger: Ledger, trace: Trace) -> dict[str, Any]:
-    unread = ledger.memories.visible_to(trace.request.user_id).filter(public_id__in=trace.unread)
-    in_order = sorted(unread, key=lambda memory: trace.unread.index(memory.public_id))
-    return describe_trace(trace) | {"label": label_of(ledger, trace), "unread": in_order}
+    visible = ledger.memories.visible_to(trace.request.user_id).filter(public_id__in=trace.unread)
+    names = sorted(visible.values_list("public_id", flat=True), key=trace.unread.index)
+    unread = list(memories_at(ledger, names, trace.clock).values())
+    return describe_trace(trace) | {"label": label_of(ledger, trace), "unread": unread}
 
 
 def _show(request: PageRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:

@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django import forms
@@ -5,7 +6,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from memory.curation import configure_ledger
+from memory.curation import configure_ledger, delete_ledger, rename_ledger, writing
+from memory.errors import InvalidError
 from memory.models import Ledger, Role
 from memory.retrieval import settings_of
 from memory.views.forms import Form
@@ -23,11 +25,28 @@ class SettingsForm(Form):
         super().__init__(*args, **kwargs)
         self.fields |= all_setting_fields()
 
-    def changes(self) -> dict[str, object]:
+    def changes(self, saved: dict[str, object]) -> dict[str, object]:
         values = dict(self.cleaned_data)
         loaded = values.pop("as_loaded")
         before = loaded if isinstance(loaded, dict) else {}
-        return {name: value for name, value in values.items() if value != before.get(name)}
+        changes = {name: value for name, value in values.items() if value != before.get(name)}
+        for name, value in changes.items():
+            if name in before and saved[name] not in (before[name], value):
+                # Saving again is then a choice made knowing the other admin's value.
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data["as_loaded"] = json.dumps(before | {name: saved[name]})  # type: ignore[index]
+                raise InvalidError(
+                    f"Someone has just set this to {saved[name]}. Save again to overrule that.", field=name
+                )
+        return changes
+
+
+class RenameForm(Form):
+    name = forms.CharField(label="New name", help_text="Letters, digits, - and _.")
+
+
+class DeleteForm(Form):
+    confirm = forms.CharField(label="Type the ledger's name to confirm")
 
 
 @ledger_page(Role.ADMIN, BOTH)
@@ -37,10 +56,30 @@ def recall_settings(request: PageRequest, ledger: Ledger) -> HttpResponse:
     suggested = {name: request.GET[name] for name in saved if name in request.GET}
     form = SettingsForm(request.POST or None, initial=saved | suggested | {"as_loaded": saved})
     if form.is_valid():
-        with form.catching_errors():
-            changed = form.changes()
+        with form.catching_errors(), writing(ledger):
+            ledger.refresh_from_db()
+            changed = form.changes(settings_of(ledger).model_dump(mode="json"))
             configure_ledger(ledger, by=actor(request), **changed)
             messages.success(request, "Settings saved." if changed else "Nothing was changed.")
             return redirect("settings", ledger.name)
     context = {"form": form, "suggested": suggested, "changes": ledger.settings_changes.all()[:CHANGES_SHOWN]}
     return show(request, "settings/recall.html", context, status=422 if form.errors else 200)
+
+
+@ledger_page(Role.ADMIN, BOTH)
+def manage_ledger(request: PageRequest, ledger: Ledger) -> HttpResponse:
+    action = request.POST.get("action")
+    renaming = RenameForm(request.POST if action == "rename" else None)
+    deleting = DeleteForm(request.POST if action == "delete" else None)
+    if renaming.is_valid():
+        with renaming.catching_errors():
+            rename_ledger(ledger, renaming.cleaned_data["name"])
+            messages.success(request, f"Renamed to {ledger}.")
+            return redirect("manage_ledger", ledger.name)
+    if deleting.is_valid():
+        with deleting.catching_errors():
+            delete_ledger(ledger, confirm=deleting.cleaned_data["confirm"])
+            messages.success(request, f"Deleted {ledger}.")
+            return redirect("home")
+    context = {"renaming": renaming, "deleting": deleting, "size": ledger.memories.count()}
+    return show(request, "settings/ledger.html", context, status=422 if action else 200)

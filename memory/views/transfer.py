@@ -22,6 +22,7 @@ from memory.transfer import (
 )
 from memory.views.import_form import ColumnsForm, OptionsForm
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
+from memory.views.staleness import require_as_seen
 
 PAGE_SIZE = 20
 _MEDIA_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv"}
@@ -50,6 +51,7 @@ def one_import(request: PageRequest, ledger: Ledger, import_id: int) -> HttpResp
     sample, details = batch.uploads.values_list("sample", "details").first() or (None, {})
     form = OptionsForm(request.POST or None, initial=batch.options, sources=sources_of(ledger))
     columns = ColumnsForm(request.POST or None, columns=details.get("columns", []))
+    require_as_seen(request, "This import", batch.stage)
     if action == "undo":
         messages.success(
             request, f"Undone. Memories deleted: {undo_import(ledger, import_id, by=actor(request))}."
@@ -98,7 +100,9 @@ def _discard(batch: Import) -> None:
 def export(request: PageRequest, ledger: Ledger) -> HttpResponseBase:
     format = request.GET.get("format", "jsonl")
     # Without a byte-order mark, Excel reads a CSV file in the system's code page instead of UTF-8.
-    chunks = chain(["\ufeff"] * (format == "csv"), export_memories(ledger, format))
+    chunks = chain(
+        ["\ufeff"] * (format == "csv"), export_memories(ledger, format, user_id=request.GET.get("user_id"))
+    )
     disposition = content_disposition_header(as_attachment=True, filename=f"{ledger.name}.{format}")
     return StreamingHttpResponse(
         chunks,

@@ -8,6 +8,7 @@ from memory.agent import clear_working_set, consolidate, read_working_set
 from memory.errors import InvalidError
 from memory.models import Ledger, Role
 from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show, show_receipt
+from memory.views.staleness import require_as_seen
 
 PAGE_SIZE = 10
 
@@ -25,6 +26,10 @@ def act(request: PageRequest, ledger: Ledger) -> HttpResponse:
     action, session_key, user_id = (
         request.POST.get(name, "") for name in ("action", "session_key", "user_id")
     )
+    turns = ledger.working_sets.filter(session_key=session_key, user_id=user_id).values_list(
+        "excited_at", flat=True
+    )
+    require_as_seen(request, "The working set", turns.first())
     if action == "consolidate":
         receipt = consolidate(ledger, session_key, user_id=user_id, by=actor(request))
         show_receipt(request, "Consolidated." if receipt.created else "It was consolidated already.", receipt)

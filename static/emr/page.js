@@ -46,3 +46,7 @@ document.addEventListener("change", ({ target }) => {
   const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
   target.setCustomValidity(size > target.dataset.limit ? "This is over the limit. Use the import_memories command." : "");
 });
+
+// Going back or reloading then shows the logged recall, instead of asking and logging it again.
+const loggedAt = document.querySelector("[data-logged-at]")?.dataset.loggedAt;
+if (loggedAt) history.replaceState(history.state, "", loggedAt);

@@ -4,7 +4,7 @@ from django.urls import get_resolver, reverse
 
 from bench.jobs import perform_run, start_run
 
-PUBLIC = {"healthz", "metrics", "login", "logout"}
+PUBLIC = {"healthz", "metrics", "login", "logout", "set_password"}
 # For each URL's name: the role needed to GET it, and to POST to it. None where the method is not served.
 ROLES = {
     "home": ("outsider", None),
@@ -27,6 +27,14 @@ ROLES = {
     "conflicts": ("reviewer", None),
     "updates": ("reviewer", None),
     "decide": (None, "editor"),
+    "users": ("reviewer", None),
+    "user": ("reviewer", None),
+    "forget_user": (None, "editor"),
+    "timeline": ("reviewer", None),
+    "map": ("reviewer", None),
+    "keep_recall": (None, "reviewer"),
+    "change_evidence": (None, "editor"),
+    "manage_ledger": ("admin", "admin"),
     "graph": ("reviewer", None),
     "working_sets": ("reviewer", None),
     "act_on_working_set": (None, "editor"),
@@ -63,7 +71,7 @@ def url_patterns(resolver=None, parameters=()):
 
 
 def urls(**values):
-    values = {"name": "demo", "label_key": 999} | values
+    values = {"name": "demo", "label_key": 999, "user_id": "ana", "uidb64": "MQ", "token": "x"} | values
     return {name: reverse(name, kwargs={key: values[key] for key in keys}) for name, keys in url_patterns()}
 
 

@@ -2,6 +2,7 @@ from django.contrib.auth.models import User
 
 from memory.access.permissions import find_token
 from memory.curation import configure_ledger
+from memory.views import stamp
 from tests.ledgers import ask
 from tests.views.test_editing import form_of
 
@@ -34,12 +35,11 @@ def test_settings_keep_their_history_and_store_only_what_changed(admin, demo):
 
 def test_members_are_added_changed_and_removed_but_one_admin_stays(admin, demo):
     url = f"{BASE}members/"
-    account = admin.post(url, {"username": "noor", "role": "editor"}).context["account"]
-    assert User.objects.get(username="noor").check_password(account["password"])
-    assert account["password"] not in admin.get(url).text
-    admin.post(url, {"username": "reviewer", "role": "editor"})
+    admin.post(url, {"username": "noor", "role": "editor"})
+    assert not User.objects.get(username="noor").has_usable_password()
+    admin.post(url, {"username": "reviewer", "role": "editor", "seen": stamp("reviewer")})
     admin.post(url, {"remove": "editor"})
-    for change in ({"username": "admin", "role": "reviewer"}, {"remove": "admin"}):
+    for change in ({"username": "admin", "role": "reviewer", "seen": stamp("admin")}, {"remove": "admin"}):
         assert "only admin" in admin.post(url, change).text
     roles = dict(demo.members.values_list("user__username", "role"))
     assert roles == {"admin": "admin", "noor": "editor", "reviewer": "editor"}

@@ -47,7 +47,7 @@ def test_a_bad_question_gets_a_message(reviewer, query):
 @pytest.mark.parametrize(
     ("memory_id", "advice"),
     [
-        ("metrics-port", "the lexical threshold at 0.1"),
+        ("metrics-port", "“Lexical threshold” at 0.1"),
         ("deploys-friday", "remove the link that supersedes it"),
         ("tomas-birthday", "reworded"),
         ("gateway-address", "it was served"),
@@ -73,7 +73,7 @@ def test_what_if_changes_the_bundle_and_saves_nothing(reviewer, demo):
 
 
 def test_the_log_filters_and_lists_gaps_until_they_are_answered(reviewer, demo):
-    for query in ("Where is the ukulele?", "ukulele", "gateway port", "pizza"):
+    for query in ("Where is the ukulele?", "ukulele where", "gateway port", "pizza"):
         ask(demo, query)
     reviewer.get(URL, {"q": "gateway"})
 
@@ -86,14 +86,14 @@ def test_the_log_filters_and_lists_gaps_until_they_are_answered(reviewer, demo):
         1,
     ]
     assert [len(page(**one)["page"]) for one in ({"since": "2000-01-01"}, {"until": "2000-01-01"})] == [5, 0]
-    assert [(recall.request["query"], times) for recall, times in page()["gaps"]] == [("ukulele", 2)]
+    assert [(recall.request["query"], times) for recall, times in page()["gaps"]] == [("ukulele where", 2)]
     remember(demo, "The ukulele is in the attic.")
-    ask(demo, "ukulele")
+    ask(demo, "Where is my ukulele?")
     assert page()["gaps"] == []
 
 
 def test_candidates_that_the_reader_skipped_are_listed_below_the_gate(reviewer, demo, models):
     configure_ledger(demo, profile="semantic")
     page = reviewer.get(URL, {"q": "Which port does llm-gateway use?"})
-    assert "metrics-port" in [memory.public_id for memory in page.context["unread"]]
+    assert "metrics-port" in [memory.id for memory in page.context["unread"]]
     assert page.text.index("8471") < page.text.index("The gate:") < page.text.index("9102")

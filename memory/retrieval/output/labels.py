@@ -1,4 +1,4 @@
-"""Short names for outcomes, checks, operations and signals, as the pages show them."""
+"""Short names for outcomes, checks and operations, as the pages show them."""
 
 from memory.encoders import QueryKind
 from memory.relevance import Check
@@ -35,17 +35,6 @@ _CHECKS = {
     "min_top_score": "Relevance × provenance",
 }
 _OPERATIONS = {"max": "larger of", "min": "smaller of", "value": ""}
-# By their keys in the tree. A node's own label also gives the measured value, which a chart has no room for.
-_SIGNALS = {
-    "signal:reader": "The reader's margin",
-    "signal:bears": "The reader: it bears on the query",
-    "signal:published": "The reader's search score",
-    "signal:cosine": "Closeness in meaning",
-    "signal:lead": "Ahead of the fourth closest",
-    "signal:elsewhere": "Terms that only others have",
-    "signal:unknown": "Terms that no memory has",
-    "signal:crowd": "Could be chance, in so large a ledger",
-}
 
 
 def outcome_label(finding: Finding) -> str:
@@ -62,7 +51,3 @@ def kind_label(kind: QueryKind) -> str:
 
 def operation_label(score: Score) -> str:
     return _OPERATIONS.get(score.op, f"{score.op} of")
-
-
-def signal_label(score: Score) -> str:
-    return _SIGNALS.get(score.key, score.label)

@@ -24,6 +24,7 @@ PRUNED_PER_RECALL = 20
 # What stands in for a question that gave away a forgotten memory.
 ERASED = "[forgotten]"
 
+_ASKING_WORDS = frozenset(["who", "whom", "whose", "when", "where", "why", "how", "many", "much", "not"])
 _FINDING = TypeAdapter(Finding)
 _QUESTION = TypeAdapter(Question)
 
@@ -116,7 +117,11 @@ def _as_plain_recall(request: RecallRequest) -> RecallRequest:
 
 
 def _topic(trace: Trace) -> str:
-    terms = sorted(trace.question.weights)
+    question = trace.question
+    # "Who approved it?" and "When was it approved?" have the same terms, and are different questions.
+    asking = _ASKING_WORDS.intersection(question.function_words)
+    time = {question.time.period.phrase.lower()} if question.time.period else set()
+    terms = sorted({*question.weights, *asking, *time, *filter(None, [question.time.order])})
     return hashlib.sha256(repr([trace.request.user_id, terms]).encode()).hexdigest() if terms else ""
 
 

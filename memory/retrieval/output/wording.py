@@ -3,6 +3,7 @@
 The stages give the facts, and the log keeps each sentence as it was worded at the time.
 """
 
+import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -88,6 +89,13 @@ def gate_reason(
     return f"The reader knows only English, so terms decide. {reason}" if fell_back else reason
 
 
+def digits_apart(value: float, threshold: float, least: int = 2) -> int:
+    """Enough decimals that a value which failed does not read the same as what it needed."""
+    if value >= threshold or math.isclose(value, threshold):
+        return least
+    return next((count for count in range(least, 10) if round(value, count) < round(threshold, count)), 10)
+
+
 def _why_it_passed(checks: Sequence[Check], answers: str) -> str:
     values = {check.key: check.value for check in checks}
     if "min_answer_probability" in values:
@@ -98,28 +106,30 @@ def _why_it_passed(checks: Sequence[Check], answers: str) -> str:
 
 
 def _why_it_failed(check: Check, lack: Lack | None, answers: str) -> str:
-    value, needed = check.value, check.threshold
+    digits = digits_apart(check.value, check.threshold)
+    value, needed = (f"{one:.{digits}f}" for one in (check.value, check.threshold))
+    share, share_needed = (f"{one:.{digits - 2}%}" for one in (check.value, check.threshold))
     match check.key:
         case "shared_terms":
             return "It shares no term with the question."
         case "min_top_query_alignment":
             return (
-                f"It {lacks(lack)}, so it covers {value:.0%} of the question "
-                f"where the gate needs {needed:.0%}."
+                f"It {lacks(lack)}, so it covers {share} of the question where the gate needs {share_needed}."
             )
         case "min_context_relevance":
-            return f"It {lacks(lack)}: its relevance is {value:.2f} where the gate needs {needed:.2f}."
+            return f"It {lacks(lack)}: its relevance is {value} where the gate needs {needed}."
         case "min_known_share":
             return (
-                f"It shares only one word, and the whole ledger knows {value:.0%} of the question "
-                f"where the gate then needs {needed:.0%}."
+                f"It shares only one word, and the whole ledger knows {share} of the question "
+                f"where the gate then needs {share_needed}."
             )
-    return f"It {lacks(lack)}, and {answers} with probability {value:.2f} where the gate needs {needed:.2f}."
+    return f"It {lacks(lack)}, and {answers} with probability {value} where the gate needs {needed}."
 
 
 def distrusted(memory: MemoryRecord, check: Check) -> str:
+    digits = digits_apart(check.value, check.threshold, 3)
     return (
-        f"It {lacks_trust(memory)}: relevance × provenance is {check.value:.3f} "
+        f"It {lacks_trust(memory)}: relevance × provenance is {check.value:.{digits}f} "
         f"where the gate needs {check.threshold:.3g}."
     )
 
