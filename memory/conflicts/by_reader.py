@@ -1,7 +1,7 @@
 """The reader's word on how a memory stands to its nearest neighbours."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -99,7 +99,9 @@ class ReaderJudge:
         )
         if updates >= needed or is_sure or (is_flagged and conflicting >= CONFLICTS_FROM):
             return Relative(other, Stance.RIVAL, conflicting)
-        if chances[Relation.RESTATES] >= RESTATES_FROM and not _has_own_identifier(first, second):
+        if chances[Relation.RESTATES] >= RESTATES_FROM and not _has_own_identifier(
+            _whole_terms(first), _whole_terms(second)
+        ):
             return Relative(other, Stance.RESTATEMENT, chances[Relation.RESTATES])
         return None
 
@@ -144,15 +146,18 @@ def _shared_terms(first: Entry, second: Entry) -> float:
     return len(ours & theirs) / (max(len(ours), len(theirs)) or 1)
 
 
-def _has_own_identifier(first: Entry, second: Entry) -> bool:
+def _whole_terms(entry: Entry) -> Set[str]:
+    return whole_terms(entry.memory.content, entry.language)
+
+
+def _has_own_identifier(ours: Set[str], theirs: Set[str]) -> bool:
     """Whether each has a number or an identifier that the other lacks."""
-    ours, theirs = (whole_terms(one.memory.content, one.language) for one in (first, second))
     return all(any(not term.isalpha() for term in only) for only in (ours - theirs, theirs - ours))
 
 
 def _overlap(first: Entry, second: Entry) -> float:
     """The share of the shorter one's terms that both have. Zero if each has its own number or identifier."""
-    ours, theirs = (whole_terms(one.memory.content, one.language) for one in (first, second))
-    if _has_own_identifier(first, second):
+    ours, theirs = _whole_terms(first), _whole_terms(second)
+    if _has_own_identifier(ours, theirs):
         return 0
     return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)
