@@ -94,7 +94,7 @@ class HalfAssigner:
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:
-    # The training pairs are compressed, which keeps the installed package small.
+    # Most of the training data is compressed, which keeps the installed package small.
     if path.suffix == ".gz":
         return numbered_lines(gzip.decompress(path.read_bytes()).decode())
     return numbered_lines(read_sources(path)[0].text(None)[0])
@@ -118,7 +118,10 @@ def load_suite(name_or_folder: str) -> Suite:
 
 
 def training_ledgers() -> list[Suite]:
-    return [load_suite(str(path.parent)) for path in sorted(TRAINING.glob("*/cases.jsonl"))]
+    return [
+        Suite(path.parent.name, path.with_name("memories.jsonl"), _read_cases(path))
+        for path in sorted(TRAINING.glob("*/cases.jsonl.gz"))
+    ]
 
 
 def _read_cases(path: Path) -> list[Case]:
