@@ -1,17 +1,16 @@
 """Pairs of memories as a recall meets them: each beside its nearest neighbours, most of them unrelated."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
-from typing import Any
 
 import numpy as np
 
-from bench.data import TRAINING, lines_of, load_pairs
+from bench.data import TRAINING, load_pairs
 from bench.tuning.examples import RELATIONS, Example
+from bench.tuning.histories import load_histories
 from bench.tuning.ledgers import TrainingLedger
 from memory.encoders import PlainEmbedder, Relation, comparison, passage
 
@@ -57,10 +56,10 @@ def mine_comparisons(ledgers: Sequence[TrainingLedger], embedder: PlainEmbedder)
     for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)):
         first, second = (Statement(text, pair.subject) for text in (pair.first, pair.second))
         found.labelled.append((first, second, RELATIONS[pair.kind]))
-    for history in _histories():
-        groups = [[Statement(text)] for text in history["others"]]
+    for history in load_histories():
+        groups = [[Statement(text)] for text in history.others]
         for kind, relations in _LABELS.items():
-            for texts in history[kind]:
+            for texts in getattr(history, kind):
                 groups.append(list(map(Statement, texts)))
                 found.labelled.extend((*pair, relations) for pair in combinations(groups[-1], 2))
         found.neighbourhoods.extend(_neighbourhoods(groups, embedder, (Relation.INDEPENDENT,), OF_HISTORIES))
@@ -78,11 +77,6 @@ def draw_comparisons(mined: Comparisons, chance: Random) -> list[Example]:
             first, second = chance.sample([one.statement, chance.choice(one.nearest)], 2)
             pairs.append((first, second, one.relations))
     return [_example(*pair, chance) for pair in pairs]
-
-
-def _histories() -> Iterator[dict[str, Any]]:
-    for path in sorted(TRAINING.glob("*-histories.jsonl.gz")):
-        yield from (json.loads(line) for _, line in lines_of(path))
 
 
 def _neighbourhoods(

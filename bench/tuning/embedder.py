@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
 
 import torch
 from torch.nn import functional
 
 from bench.data import Case
 from bench.quality import NEAR_MISS
+from bench.tuning.histories import load_histories
 from bench.tuning.ledgers import TrainingLedger, load_training
-from bench.tuning.tunable import Tensor, Tunable, run
-from memory.encoders import EMBEDDER, QueryKind
+from bench.tuning.tunable import Tensor, Tokens, Tunable
+from memory.encoders import Family, QueryKind
 from memory.index import passages_of
 
-EPOCHS = 2
 LEARNING_RATE = 1e-4
 # The inverse temperature that the published model was trained with.
 SHARPNESS = 20
@@ -28,13 +27,13 @@ MAX_TOKENS = 96
 CASES_A_STEP, CHUNK = 130, 32
 
 
-def tune_embedder(seed: int) -> None:
-    tunable, chance = Tunable(EMBEDDER, seed, {"text_head": len(QueryKind)}), Random(seed)
+def tune_embedder(family: Family, seed: int, epochs: int) -> None:
+    tunable, chance = Tunable(family.embedder, seed, {"text_head": len(QueryKind)}), Random(seed)
     tunable.tokenizer.enable_truncation(MAX_TOKENS)
-    ledgers = load_training()
+    ledgers = load_training() + [one.as_ledger() for one in load_histories() if one.questions]
     steps = [
         replace(ledger, cases=chance.sample(ledger.cases, min(CASES_A_STEP, len(ledger.cases))))
-        for _ in range(EPOCHS)
+        for _ in range(epochs)
         for ledger in chance.sample(ledgers, len(ledgers))
     ]
     tunable.train(steps, lambda ledger: _loss(tunable, ledger), LEARNING_RATE)
@@ -44,8 +43,8 @@ def _loss(tunable: Tunable, ledger: TrainingLedger) -> Tensor:
     parts = [passages_of(memory) for memory in ledger.memories.values()]
     texts = [*(case.request.query for case in ledger.cases), *(text for texts in parts for text in texts)]
     tokens, asked = [tunable.tokenizer.encode(text).ids for text in texts], len(ledger.cases)
-    vectors, pooled = _embed(tunable.encoder, tokens)
-    published, _ = _embed(tunable.published, tokens)
+    vectors, pooled = _embed(tunable, tokens)
+    published, _ = _embed(tunable, tokens, as_published=True)
 
     by_part = (vectors[:asked] @ vectors[asked:].T).split(list(map(len, parts)), dim=1)
     cosines = torch.stack([one.amax(dim=1) for one in by_part], dim=1)
@@ -82,13 +81,13 @@ def _is_either_kind(case: Case) -> bool:
     return case.kind == QueryKind.TASK and case.answer is not None
 
 
-def _embed(network: Any, tokens: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+def _embed(tunable: Tunable, tokens: Tokens, *, as_published: bool = False) -> tuple[Tensor, Tensor]:
     """Each text's vector, and its first token's pooled state."""
     # Like lengths share a chunk, so that little of it is padding.
     order = torch.tensor([len(one) for one in tokens]).argsort(stable=True)
     sums, pooled = [], []
     for chunk in order.split(CHUNK):
-        output, real = run(network, [tokens[place] for place in chunk])
-        sums.append((output.last_hidden_state.float() * real[..., None]).sum(1))
-        pooled.append(output.pooler_output.float())
+        states = tunable.run([tokens[place] for place in chunk], as_published=as_published)
+        sums.append((states.by_token * states.real[..., None]).sum(1))
+        pooled.append(states.pooled)
     return functional.normalize(torch.cat(sums)[order.argsort()]), torch.cat(pooled)[order.argsort()]

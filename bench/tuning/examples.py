@@ -97,9 +97,13 @@ def mine_distractors(ledger: TrainingLedger, embedder: PlainEmbedder) -> MinedLe
 
 def draw_epoch(ledgers: Sequence[MinedLedger], chance: Random) -> list[Example]:
     """A fresh draw for each epoch, so that the negatives and the variations differ."""
-    sources = (_case_examples, _lookup_examples, _neighbour_examples)
-    drawn = [example for ledger in ledgers for source in sources for example in source(ledger, chance)]
-    return [*drawn, *_pair_examples(chance)]
+    neighbours = [example for ledger in ledgers for example in _neighbour_examples(ledger, chance)]
+    return [*draw_questions(ledgers, chance), *neighbours, *_pair_examples(chance)]
+
+
+def draw_questions(ledgers: Sequence[MinedLedger], chance: Random) -> list[Example]:
+    sources = (_case_examples, _lookup_examples)
+    return [example for ledger in ledgers for source in sources for example in source(ledger, chance)]
 
 
 def _case_examples(ledger: MinedLedger, chance: Random) -> Iterator[Example]:

@@ -10,7 +10,7 @@ from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.list_classifier import fit_list_classifier
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
-from memory.encoders import EMBEDDER, READER, Tuned, load_encoders, sha256_of
+from memory.encoders import ENGLISH, Tuned, load_encoders, sha256_of
 from memory.index import current_index
 from memory.relevance import (
     CROWD,
@@ -51,10 +51,10 @@ class Ablation:
 def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
     """A gate with no formulas yet, and the observations to fit them on."""
     encoders = load_encoders()
-    embedder, reader = encoders.embedder, RememberingReader()
+    embedder, reader = encoders.embedder, RememberingReader(ENGLISH)
     blank = FittedGate(
-        embedder=_described(EMBEDDER, embedder.name),
-        reader=_described(READER, reader.name),
+        embedder=_described(ENGLISH.embedder, embedder.name),
+        reader=_described(ENGLISH.reader, reader.name),
         reference=measure_reference(embedder, reader, *REFERENCE_PAIR),
         fitted_on=list(FITTED_ON),
         formulas={},

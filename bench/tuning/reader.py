@@ -1,20 +1,18 @@
 """Teaches the reader whether a memory answers or bears on a query, with which words, and how two compare."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from random import Random
 
 import torch
-from torch import nn
 from torch.nn import functional
 
-from bench.tuning.comparisons import Comparisons, draw_comparisons, mine_comparisons
-from bench.tuning.examples import Example, MinedLedger, draw_epoch, mine_distractors
+from bench.tuning.comparisons import draw_comparisons, mine_comparisons
+from bench.tuning.examples import Example, draw_epoch, draw_questions, mine_distractors
+from bench.tuning.histories import load_histories
 from bench.tuning.ledgers import load_training
-from bench.tuning.tunable import Tensor, Tunable, run
-from memory.encoders import COMPARER, LOGITS, READER, PlainEmbedder, Prompt, Relation, prompt_for
+from bench.tuning.tunable import States, Tensor, Tunable
+from memory.encoders import LOGITS, Family, PlainEmbedder, Prompt, Relation, prompt_for
 
-EPOCHS = 2
 BATCH_SIZE = 32
 LEARNING_RATE = 1.2e-4
 SPAN_WEIGHT = 0.15
@@ -23,60 +21,49 @@ SPAN_WEIGHT = 0.15
 DISTILLED, PUBLISHED_WEIGHT = 0.3, 0.1
 # Some labels are wrong, and a reader that is sure of everything gives the gate nothing to weigh.
 LABEL_SMOOTHING = 0.01
-# A second round makes the comparer. In each of its epochs, this many queries are replayed beside the pairs.
-COMPARING_EPOCHS, QUERIES_REPLAYED = 3, 6000
+# The second round adds the histories' questions to this share of a draw from the ledgers.
+REPLAYED, SECOND_LEARNING_RATE = 0.4, 8e-5
+HEADS = {"text_head": len(LOGITS), "span_head": 2}
 
 Batch = list[tuple[Example, Prompt]]
 
 
-def tune_reader(seed: int) -> None:
-    tunable = Tunable(READER, seed, {"text_head": len(LOGITS), "span_head": 2})
+def tune_reader(family: Family, seed: int, epochs: int) -> None:
+    tunable, chance, embedder = Tunable(family.reader, seed, HEADS), Random(seed), PlainEmbedder()
     _start_from_the_published_head(tunable)
-    chance, embedder = Random(seed), PlainEmbedder()
-    training = load_training()
-    ledgers = [mine_distractors(ledger, embedder) for ledger in training]
-    batches = [
-        batch for _ in range(EPOCHS) for batch in _batches(tunable, draw_epoch(ledgers, chance), chance)
-    ]
-    tunable.train(batches, lambda batch: _loss(tunable, batch, chance.random() < DISTILLED), LEARNING_RATE)
-    tunable.model = COMPARER
-    _teach_comparing(tunable, mine_comparisons(training, embedder), ledgers, Random(seed))
+    ledgers = [mine_distractors(ledger, embedder) for ledger in load_training()]
+    histories = [mine_distractors(one.as_ledger(), embedder) for one in load_histories() if one.questions]
+
+    def train(draws: list[list[Example]], learning_rate: float) -> None:
+        batches = [batch for examples in draws for batch in _batches(tunable, examples, chance)]
+        tunable.train(batches, lambda one: _loss(tunable, one, chance.random() < DISTILLED), learning_rate)
+
+    train([draw_epoch(ledgers, chance) for _ in range(epochs)], LEARNING_RATE)
+    replayed = [one for one in draw_questions(ledgers, chance) if chance.random() < REPLAYED]
+    train([draw_questions(histories, chance) + replayed], SECOND_LEARNING_RATE)
 
 
-def _teach_comparing(
-    tunable: Tunable, mined: Comparisons, ledgers: list[MinedLedger], chance: Random
-) -> None:
-    """On the replayed queries the reader must go on giving what it gave after the first round."""
-    encoder, heads = (deepcopy(part).requires_grad_(False) for part in (tunable.encoder, tunable.heads))
-    batches = []
-    for _ in range(COMPARING_EPOCHS):
-        queries = [one for one in draw_epoch(ledgers, chance) if not one.relations]
-        parts = draw_comparisons(mined, chance), chance.sample(queries, QUERIES_REPLAYED)
-        epoch = [batch for part in parts for batch in _batches(tunable, part, chance)]
-        batches += chance.sample(epoch, len(epoch))
+def tune_comparer(family: Family, seed: int, epochs: int) -> None:
+    tunable, chance = Tunable(family.comparer, seed, HEADS), Random(seed)
+    tunable.start_from(family.reader)
+    mined = mine_comparisons(load_training(), PlainEmbedder())
+    draws = [draw_comparisons(mined, chance) for _ in range(epochs)]
 
     def loss(batch: Batch) -> Tensor:
-        logits, spans = _outputs(tunable.encoder, tunable.heads, batch)
-        if batch[0][0].relations:
-            return _relation_loss(logits[:, -len(Relation) :], [example for example, _ in batch]) / len(batch)
-        kept_logits, kept_spans = _outputs(encoder, heads, batch)
-        drift = functional.smooth_l1_loss(logits[:, :3], kept_logits[:, :3])
-        return drift + SPAN_WEIGHT * functional.smooth_l1_loss(spans, kept_spans)
+        logits = tunable.heads["text_head"](_run(tunable, batch).pooled)
+        return _relation_loss(logits[:, -len(Relation) :], [example for example, _ in batch]) / len(batch)
 
-    tunable.train(batches, loss, LEARNING_RATE)
+    tunable.train([batch for draw in draws for batch in _batches(tunable, draw, chance)], loss, LEARNING_RATE)
 
 
-def _outputs(encoder: nn.Module, heads: nn.ModuleDict, batch: Batch) -> tuple[Tensor, Tensor]:
-    """The logits of each example, and those of a span's two ends at each token that is not padding."""
-    output, real = run(encoder, [one.tokens for _, one in batch], [one.segments for _, one in batch])
-    return heads["text_head"](output.pooler_output.float()), heads["span_head"](
-        output.last_hidden_state.float()
-    )[real]
+def _run(tunable: Tunable, batch: Batch, *, as_published: bool = False) -> States:
+    tokens, segments = [one.tokens for _, one in batch], [one.segments for _, one in batch]
+    return tunable.run(tokens, segments, as_published=as_published)
 
 
 def _start_from_the_published_head(tunable: Tunable) -> None:
     """Its scores span -11 to 11, which is too sure for a probability."""
-    head, published = tunable.heads["text_head"], tunable.published.classifier
+    head, published = tunable.heads["text_head"], tunable.published.get_submodule(tunable.model.score_head)
     with torch.no_grad():
         for name, scale in {"answers": 0.3, "bears": 0.3, "published": 1}.items():
             row = LOGITS.index(name)
@@ -92,14 +79,13 @@ def _batches(tunable: Tunable, examples: Sequence[Example], chance: Random) -> l
 
 
 def _loss(tunable: Tunable, batch: Batch, distil: bool) -> Tensor:
-    inputs = [prompt.tokens for _, prompt in batch], [prompt.segments for _, prompt in batch]
-    output, _ = run(tunable.encoder, *inputs)
-    logits = tunable.heads["text_head"](output.pooler_output.float())
-    examples = [example for example, _ in batch]
+    states, examples = _run(tunable, batch), [example for example, _ in batch]
+    logits = tunable.heads["text_head"](states.pooled)
     loss = _label_loss(logits[:, :2], examples) + _relation_loss(logits[:, -len(Relation) :], examples)
-    loss += SPAN_WEIGHT * _span_loss(tunable.heads["span_head"](output.last_hidden_state.float()), batch)
+    loss += SPAN_WEIGHT * _span_loss(tunable.heads["span_head"](states.by_token), batch)
     if distil:
-        published = run(tunable.published, *inputs)[0].logits[:, 0].float()
+        score_head = tunable.published.get_submodule(tunable.model.score_head)
+        published = score_head(_run(tunable, batch, as_published=True).pooled)[:, 0]
         loss += PUBLISHED_WEIGHT * functional.smooth_l1_loss(logits[:, 2], published, reduction="sum")
     return loss / len(batch)
 

@@ -2,23 +2,22 @@
 
 from memory.encoders.cores import parallel_map
 from memory.encoders.embedder import DIMENSIONS, Embedder, QueryKind, Vectors, passage
-from memory.encoders.files import COMPARER, EMBEDDER, READER, Tuned, download, sha256_of
+from memory.encoders.files import ENGLISH, Family, Tuned, download, sha256_of
 from memory.encoders.network import open_tokenizer
 from memory.encoders.pair import Encoders, load_encoders
 from memory.encoders.plain import PlainEmbedder
 from memory.encoders.prompts import Prompt, comparison, prompt_for
 from memory.encoders.reader import CONFLICTING, LOGITS, Reader, Reading, Relation
-from memory.encoders.weights import save_changes
+from memory.encoders.weights import load_changes, save_changes
 
 __all__ = [
-    "COMPARER",
     "CONFLICTING",
     "DIMENSIONS",
-    "EMBEDDER",
+    "ENGLISH",
     "LOGITS",
-    "READER",
     "Embedder",
     "Encoders",
+    "Family",
     "PlainEmbedder",
     "Prompt",
     "QueryKind",
@@ -29,6 +28,7 @@ __all__ = [
     "Vectors",
     "comparison",
     "download",
+    "load_changes",
     "load_encoders",
     "open_tokenizer",
     "parallel_map",

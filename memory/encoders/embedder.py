@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.encoders.cores import parallel_map
-from memory.encoders.files import EMBEDDER
+from memory.encoders.files import Family
 from memory.encoders.network import Network
 
 DIMENSIONS = 384
@@ -33,8 +33,8 @@ class QueryKind(StrEnum):
 
 
 class Embedder:
-    def __init__(self) -> None:
-        self._network = Network(EMBEDDER)
+    def __init__(self, family: Family) -> None:
+        self._network = Network(family.embedder)
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         # Stored with each vector, so that vectors of two models are never compared.
         self.name = self._network.name

@@ -25,30 +25,69 @@ class PublishedModel:
 
 @dataclass(frozen=True)
 class Tuned(PublishedModel):
-    """A published BERT model that this project has tuned."""
+    """A published BERT or RoBERTa model that this project has tuned."""
 
+    family: str
     role: str
-    # What the names of its encoder's weights start with.
+    # What the names of its encoder's weights start with, and the layer that sums a text up from its first token.
     prefix: str
+    pooler: str
+    # A reranker's layer that gives its search score.
+    score_head: str = ""
     layers: int = 6
     heads: int = 12
     epsilon: float = 1e-12
+    first_position: int = 0
 
     @property
     def changes(self) -> Path:
         """The file of what `tune_models` added to the published weights."""
-        return Path(__file__).with_name("tuned") / f"{self.role}.npz"
+        return Path(__file__).with_name("tuned") / self.family / f"{self.role}.npz"
 
 
-EMBEDDER = Tuned(
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    {
-        "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
-        "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
-    },
-    role="embedder",
-    prefix="",
+@dataclass(frozen=True)
+class Family:
+    """Models that work together, and have one gate."""
+
+    embedder: Tuned
+    reader: Tuned
+
+    @property
+    def name(self) -> str:
+        return self.reader.family
+
+    @property
+    def comparer(self) -> Tuned:
+        """The reader, tuned further on pairs of memories. One set of weights for both abstained less well."""
+        return replace(self.reader, role="comparer")
+
+
+ENGLISH = Family(
+    Tuned(
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        {
+            "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+            "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        },
+        family="english",
+        role="embedder",
+        prefix="",
+        pooler="pooler.dense",
+    ),
+    Tuned(
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        {
+            "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+            "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+        },
+        family="english",
+        role="reader",
+        prefix="bert.",
+        pooler="bert.pooler.dense",
+        score_head="classifier",
+    ),
 )
 PLAIN_EMBEDDER = PublishedModel(
     "Xenova/all-MiniLM-L6-v2",
@@ -58,18 +97,6 @@ PLAIN_EMBEDDER = PublishedModel(
         "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     },
 )
-READER = Tuned(
-    "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    {
-        "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
-        "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
-    },
-    role="reader",
-    prefix="bert.",
-)
-# The reader, tuned further on pairs of memories. One set of weights for both jobs abstained less well.
-COMPARER = replace(READER, role="comparer")
 
 
 def sha256_of(path: Path) -> str:

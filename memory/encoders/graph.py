@@ -93,7 +93,7 @@ class _Graph:
 
     def whole_text_logits(self, hidden: str) -> str:
         first = self.node("Gather", hidden, self.constant(np.array([0])), axis=1)
-        pooled = self.node("Tanh", self.exact_linear(first, f"{self.model.prefix}pooler.dense"))
+        pooled = self.node("Tanh", self.exact_linear(first, self.model.pooler))
         return self.exact_linear(pooled, "text_head")
 
 

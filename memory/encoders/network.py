@@ -30,6 +30,7 @@ class Network:
     def __init__(self, model: Tuned) -> None:
         published, changes = model.sha256["model.safetensors"][:8], sha256_of(model.changes)[:16]
         self.name = f"{model.role}-{GRAPH_VERSION}-{published}-{changes}"
+        self._first_position = model.first_position
         self.tokenizer = open_tokenizer(download(model, "tokenizer.json"))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -45,7 +46,7 @@ class Network:
         """One sequence a run, because in a quantised batch each sequence would affect the others."""
         inputs = {
             "tokens": np.array([tokens], np.int64),
-            "positions": np.arange(len(tokens), dtype=np.int64)[None],
+            "positions": np.arange(len(tokens), dtype=np.int64)[None] + self._first_position,
             "segments": np.array([segments], np.int64),
             "kept": np.array(kept, np.int64),
         }

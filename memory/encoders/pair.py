@@ -6,6 +6,7 @@ from django.conf import settings
 from filelock import FileLock
 
 from memory.encoders.embedder import Embedder
+from memory.encoders.files import ENGLISH
 from memory.encoders.reader import Reader
 from memory.errors import UnavailableError
 
@@ -23,6 +24,6 @@ def load_encoders() -> Encoders:
         folder.mkdir(parents=True, exist_ok=True)
         # One process downloads while the others wait. A read-only folder needs no such turn.
         with FileLock(folder / "models.lock") if os.access(folder, os.W_OK) else nullcontext():
-            return Encoders(Embedder(), Reader())
+            return Encoders(Embedder(ENGLISH), Reader(ENGLISH))
     except OSError as error:
         raise UnavailableError(f"Cannot use {error.filename or folder}: {error.strerror}.") from error

@@ -15,19 +15,21 @@ class Prompt:
     # Where the text's own tokens begin, and the characters of the text that each covers.
     first: int
     offsets: list[tuple[int, int]]
-    # 0 for each token of the question, and 1 for each of the memory.
+    # BERT's mark of whether each token belongs to the question or to the memory.
     segments: list[int]
 
 
 def prompt_for(tokenizer: Tokenizer, question: str, subject: str, text: str) -> Prompt:
     asked = tokenizer.encode(" ".join(question.split()), add_special_tokens=False).ids[:MAX_QUESTION_TOKENS]
     heading = tokenizer.encode(f"{subject}:" if subject else "", add_special_tokens=False).ids
-    # An empty text encodes as the model's two markers.
-    start, end = tokenizer.encode("").ids
-    opening = [start, *asked, end, *heading[:MAX_SUBJECT_TOKENS]]
+    # Two empty texts encode as the model's markers alone.
+    markers = tokenizer.encode("", "")
+    start, *between, end = markers.ids
+    question_part = [start, *asked, *between]
+    opening = [*question_part, *heading[:MAX_SUBJECT_TOKENS]]
     body = tokenizer.encode(text, add_special_tokens=False)
     tokens = [*opening, *body.ids[:MAX_TEXT_TOKENS], end]
-    segments = [int(place > len(asked) + 1) for place in range(len(tokens))]
+    segments = [0] * len(question_part) + markers.type_ids[-1:] * (len(tokens) - len(question_part))
     return Prompt(tokens, len(opening), body.offsets[:MAX_TEXT_TOKENS], segments)
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.encoders.files import COMPARER, READER
+from memory.encoders.files import Family
 from memory.encoders.network import Network
 from memory.encoders.prompts import comparison, prompt_for
 
@@ -41,8 +41,8 @@ class Reading:
 
 
 class Reader:
-    def __init__(self) -> None:
-        self._network, self._comparer = Network(READER), Network(COMPARER)
+    def __init__(self, family: Family) -> None:
+        self._network, self._comparer = Network(family.reader), Network(family.comparer)
         self.name = self._network.name
 
     def read(self, question: str, subject: str, text: str) -> Reading:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 Weights = NDArray[np.float32]
 
-# A difference is small beside its weight, so this rounds it about as finely as the built model rounds both.
-CHANGE_LEVELS = 10
+# A difference is small beside its weight. Ten levels read no better than five, and three read worse.
+CHANGE_LEVELS = 5
 
 
 def quantise(rows: Weights, largest: int) -> tuple[NDArray[np.int8], Weights]:

@@ -5,7 +5,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from memory.encoders.files import READER
+from memory.encoders.files import ENGLISH
 from memory.errors import UnavailableError
 from memory.relevance.semantic import models as loading
 from memory.relevance.semantic.gate import load_gate
@@ -60,7 +60,7 @@ def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, s
     emr = Installation(tmp_path / "data", EMR_MODEL_DIR=str(folder), HF_HOME=str(tmp_path / "hub"), **OFFLINE)
     (folder / f"{models.reader.name}.onnx").write_bytes(b"torn")
     assert "are ready" in emr.run("fetch_models")
-    (folder / READER.folder.name / "tokenizer.json").write_bytes(b"torn")
+    (folder / ENGLISH.reader.folder.name / "tokenizer.json").write_bytes(b"torn")
     assert "tokenizer.json is not the pinned file" in emr.start("fetch_models").communicate()[1]
     shutil.rmtree(folder)
 

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bench.tuning import tune_models
+from bench.tuning import ROLES, tune_models
+from memory.encoders import ENGLISH
 from memory.management import LedgerCommand
 
 
@@ -11,9 +12,9 @@ class Command(LedgerCommand):
     migrates = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--only", choices=["embedder", "reader"])
+        parser.add_argument("--only", choices=ROLES)
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(self, *, only: str | None, seed: int, **options: Any) -> None:
-        tune_models(only, seed)
+        tune_models(ENGLISH, only, seed)
         self.stdout.write("Tuned. Recall is lexical until fit_gate has been run.")
