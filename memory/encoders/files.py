@@ -29,8 +29,9 @@ class Tuned(PublishedModel):
 
     family: str
     role: str
-    # What the names of its encoder's weights start with, and the layer that sums a text up from its first token.
+    # What the names of its encoder's weights start with.
     prefix: str
+    # The layer that sums a text up from its first token.
     pooler: str
     # A reranker's layer that gives its search score.
     score_head: str = ""
