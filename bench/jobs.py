@@ -14,7 +14,7 @@ from bench.data import CLOCK, Half, load_suite, scratch_database
 from bench.models import BenchRun, CaseResult, State
 from bench.quality import Answer, measure, run_suite, summarise
 from memory.db import heartbeat
-from memory.errors import LedgerError
+from memory.errors import LedgerError, without_error_messages
 from memory.models import Ledger
 from memory.retrieval import Profile, Trace, score_now
 
@@ -41,6 +41,7 @@ def cancel_run(run: BenchRun) -> None:
 
 
 @task()
+@without_error_messages
 def perform_run(run_key: int) -> None:
     # A conditional update claims the run, and passes over one that was cancelled while it waited.
     if not BenchRun.objects.filter(pk=run_key, state=State.QUEUED).update(

@@ -7,29 +7,32 @@ connection, for every request, and it gathers a streamed download in memory.
 import os
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from emrsite.replies import with_spooled_replies
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "emrsite.settings")
 
-# Each thread may hold a database connection, and stays busy while a language model writes an answer.
+# Each may hold a database connection. Those that wait for a language model come on top of these.
 THREADS = 32
 
 
 def _build() -> ASGIApp:
-    django = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+    wsgi = WSGIMiddleware(get_wsgi_application(), workers=THREADS + settings.LLM_CONCURRENCY)  # type: ignore[arg-type]
 
     # These need Django to have been set up.
     from emrsite.bodies import with_body_limits
     from memory.mcp import McpEndpoint
 
-    mcp = McpEndpoint(django.executor)
+    mcp, django = McpEndpoint(wsgi.executor), with_spooled_replies(wsgi)  # type: ignore[arg-type]
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         chosen = mcp if scope.get("path") in ("/mcp", "/mcp/") else django
-        await chosen(scope, receive, send)  # type: ignore[arg-type]
+        await chosen(scope, receive, send)
 
-    return with_body_limits(route)
+    return with_body_limits(route, wsgi.executor)
 
 
 application = _build()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import PositiveFloat, TypeAdapter, ValidationError
+from pydantic import PositiveFloat, PositiveInt, TypeAdapter, ValidationError
 
 from emrsite.logs import is_not_a_health_check
 from emrsite.secret import load_or_create_secret
@@ -57,11 +57,14 @@ API_RATE_LIMIT = os.environ.get("EMR_RATE_LIMIT", "")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 MAX_UPLOAD_BYTES = 200 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
+CLIENT_TIMEOUT = _parsed("EMR_CLIENT_TIMEOUT", PositiveFloat, "30")
+INDEX_MEGABYTES = _parsed("EMR_INDEX_MEGABYTES", PositiveFloat, "512")
 
 LLM_URL = os.environ.get("EMR_LLM_URL", "")
 LLM_MODEL = os.environ.get("EMR_LLM_MODEL", "")
 LLM_API_KEY = os.environ.get("EMR_LLM_API_KEY", "").strip()
 LLM_TIMEOUT = _parsed("EMR_LLM_TIMEOUT", PositiveFloat, "60")
+LLM_CONCURRENCY = _parsed("EMR_LLM_CONCURRENCY", PositiveInt, "16")
 LLM_OPTIONS = _parsed("EMR_LLM_OPTIONS", dict[str, Any], "{}")
 
 INSTALLED_APPS = [

@@ -1,6 +1,8 @@
 """Failures that a caller can act on. The JSON API sends each as `{detail, code}`."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import NamedTuple, Self
 
 __all__ = [
@@ -15,6 +17,10 @@ __all__ = [
     "UnavailableError",
     "VersionConflictError",
 ]
+
+logger = logging.getLogger(__name__)
+
+LONGEST_ERROR = 2000
 
 
 class Fault(NamedTuple):
@@ -87,6 +93,26 @@ class BackendError(LedgerError):
 
 class BackendTimeoutError(BackendError):
     code, status = "backend_timeout", 504
+
+
+def shortened(message: str) -> str:
+    """An error may repeat the caller's input, or list a fault for each of its thousands of items."""
+    left_out = len(message) - LONGEST_ERROR
+    return f"{message[:LONGEST_ERROR]}… ({left_out:,} more characters)" if left_out > 0 else message
+
+
+def without_error_messages(job: Callable[[int], None]) -> Callable[[int], None]:
+    """The queue stores a failed job's traceback, whose message may quote a memory."""
+
+    @wraps(job)
+    def guarded(key: int) -> None:
+        try:
+            job(key)
+        except Exception as error:
+            logger.exception("The job %s failed.", job.__name__)
+            raise RuntimeError(type(error).__name__) from None
+
+    return guarded
 
 
 def database_problem(error: Exception) -> str:

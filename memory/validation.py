@@ -1,5 +1,6 @@
 """What every input has in common, whether it arrives as JSON, a file's row or Python arguments."""
 
+import json
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -65,6 +66,19 @@ def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number, not true or false")
     return value
+
+
+def json_of_at_most(characters: int) -> AfterValidator:
+    def check(value: Any) -> Any:
+        try:
+            length = len(json.dumps(value, ensure_ascii=False))
+        except TypeError as error:
+            raise ValueError(str(error)) from None
+        if length > characters:
+            raise ValueError(f"should be at most {characters} characters of JSON")
+        return value
+
+    return AfterValidator(check)
 
 
 Moment = Annotated[datetime, BeforeValidator(_not_a_compact_date), AfterValidator(_in_utc)]

@@ -7,6 +7,7 @@ from bench.data.scratch import new_database
 from memory.curation import configure_ledger, create_ledger
 from memory.relevance.semantic.models import loader
 from tests.processes import Installation
+from tests.settings import DATA_DIR
 
 POSTGRESQL = os.environ.get("EMR_TEST_DATABASE_URL")
 
@@ -14,6 +15,14 @@ POSTGRESQL = os.environ.get("EMR_TEST_DATABASE_URL")
 def pytest_runtest_setup(item):
     if item.get_closest_marker("sqlite_only" if POSTGRESQL else "postgresql_only"):
         pytest.skip("is for the other database")
+
+
+@pytest.fixture(autouse=True)
+def _no_erasure_is_left_waiting():
+    """A test's transaction is rolled back, so nothing that it deleted is ever erased from the log."""
+    yield
+    for marker in DATA_DIR.glob("*-erase-*"):
+        marker.unlink()
 
 
 def _ledger(name, profile):

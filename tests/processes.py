@@ -71,6 +71,13 @@ def _wait_until_healthy(url):
     raise TimeoutError("The server did not become healthy.")
 
 
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def finish(process):
     output, errors = process.communicate(timeout=300)
     assert process.returncode == 0, errors
@@ -79,6 +86,7 @@ def finish(process):
 
 def call(url, token=None, body=None, method=None):
     data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(url, data, {"Authorization": f"Bearer {token}"}, method=method)
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "Accept": "*/*"}
+    request = urllib.request.Request(url, data, headers, method=method)
     with urllib.request.urlopen(request, timeout=60) as response:
         return json.loads(response.read() or "null")

@@ -1,10 +1,12 @@
 """The timed benchmarks as text for a terminal."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from itertools import pairwise
 
 from bench.reports.wording import TRADED, figure_label, format_figure, table
-from bench.speed import CLIENTS, ImportTime, PageTime, Speed
+from bench.soak import Soak
+from bench.speed import CLIENTS, ImportTime, LedgersTime, PageTime, Speed
 from memory.retrieval import Mode
 
 _ROWS: dict[str, Callable[[Speed], str]] = {
@@ -73,6 +75,19 @@ def describe_imports(times: Sequence[ImportTime]) -> Iterator[str]:
 def describe_long_texts(ratios: dict[str, float]) -> Iterator[str]:
     yield from table(
         ["Ten times the", "takes"], [[label, f"{ratio:.1f}×"] for label, ratio in ratios.items()]
+    )
+
+
+def describe_many_ledgers(times: LedgersTime) -> Iterator[str]:
+    alone = times.milliseconds["one ledger"]
+    rows = [[name, f"{ms:.1f} ms", f"{ms / alone:.2f}×"] for name, ms in times.milliseconds.items()]
+    yield from table([f"{times.ledgers:,} ledgers", "p50", "ratio"], rows)
+    yield f"Their indexes are counted as {times.index_megabytes:.0f} MB."
+
+
+def describe_soak(soak: Soak) -> Iterator[str]:
+    yield from table(
+        ["Soak", ""], [[name.replace("_", " "), str(count)] for name, count in asdict(soak).items()]
     )
 
 

@@ -83,15 +83,9 @@ class Client:
 @contextmanager
 def running_server(database_url: str, token: str) -> Iterator[Server]:
     metrics_token = secrets.token_urlsafe()
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if name == "EMR_MODEL_DIR" or not name.startswith("EMR_")
-    }
     with TemporaryDirectory(prefix="emr-bench-") as folder:
-        own = {"DATABASE_URL": database_url, "EMR_DATA_DIR": folder, "EMR_METRICS_TOKEN": metrics_token}
         command = [sys.executable, "-m", "django", "serve", "--port", "0"]
-        environment = inherited | own | {"DJANGO_SETTINGS_MODULE": "emrsite.settings"}
+        environment = server_environment(database_url, folder) | {"EMR_METRICS_TOKEN": metrics_token}
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
             try:
                 address = re.search(r"http://([^/]+)", process.stdout.readline() if process.stdout else "")
@@ -103,6 +97,17 @@ def running_server(database_url: str, token: str) -> Iterator[Server]:
                 yield server
             finally:
                 process.terminate()
+
+
+def server_environment(database_url: str, data_folder: str) -> dict[str, str]:
+    """Of the operator's own settings, only the folder of the models carries over."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name == "EMR_MODEL_DIR" or not name.startswith("EMR_")
+    }
+    own = {"DATABASE_URL": database_url, "EMR_DATA_DIR": data_folder}
+    return inherited | own | {"DJANGO_SETTINGS_MODULE": "emrsite.settings"}
 
 
 def _peak_megabytes(pid: int | str) -> float:

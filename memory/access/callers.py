@@ -1,5 +1,6 @@
 """The operations that a token can call. The JSON API and MCP share them, so their permissions agree."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ from memory.curation import (
     note_token_use,
     writing,
 )
-from memory.errors import NotFoundError
+from memory.errors import InvalidError, NotFoundError
 from memory.models import Scope, Token
 from memory.records import LinkKind, MemoryRecord
 from memory.retrieval import RecallRequest, Trace, no_such_recall, read_log
@@ -49,9 +50,11 @@ def shown_to(token: Token, memory: MemoryRecord) -> MemoryRecord:
     return replace(memory, links=tuple(link for link in memory.links if link.other_end(memory.id) in seen))
 
 
-def _checked_write(token: Token, new: NewMemory) -> NewMemory:
+def _checked_write(token: Token, new: NewMemory, written_with: Container[str | None] = ()) -> NewMemory:
     permissions.require_scope(token, Scope.WRITE, "write")
     permissions.require_may_write(token, new)
+    if new.supersedes not in written_with:
+        permissions.require_may_see_superseded(token, new)
     return for_user(token, new)
 
 
@@ -73,9 +76,13 @@ def add_memory(token: Token, new: NewMemory) -> Receipt:
 
 
 def add_memories(token: Token, memories: list[NewMemory]) -> list[Receipt]:
-    return curation.add_memories(
-        token.ledger, [_checked_write(token, new) for new in memories], by=str(token)
-    )
+    checked = list[NewMemory]()
+    for place, new in enumerate(memories):
+        try:
+            checked.append(_checked_write(token, new, written_with={one.id for one in checked}))
+        except InvalidError as error:
+            raise error.within(f"memories.{place}") from None
+    return curation.add_memories(token.ledger, checked, by=str(token))
 
 
 def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Receipt:
@@ -91,6 +98,7 @@ def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Recei
 def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt:
     permissions.require_may_write(token, changes)
     permissions.readable_by(token).named(memory_id)
+    permissions.require_may_see_superseded(token, changes)
     if "user_id" in changes.model_fields_set:
         permissions.require_owner(token, changes.user_id)
     permit = partial(permissions.require_may_change, token)
@@ -143,10 +151,10 @@ def give_feedback(token: Token, recall_id: str, feedback: Feedback) -> bool:
 
 
 def reinforce(token: Token, report: Reinforcing) -> Reinforced:
-    permissions.require_may_report(token, report.memory_ids)
+    permissions.require_may_report(token, report)
     return curation.reinforce(token.ledger, report, by=str(token), user_id=token.user_id)
 
 
 def correct(token: Token, report: Correcting) -> list[str]:
-    permissions.require_may_report(token, report.memory_ids)
-    return curation.correct(token.ledger, report, by=str(token))
+    permissions.require_may_report(token, report)
+    return curation.correct(token.ledger, report, by=str(token), user_id=token.user_id)

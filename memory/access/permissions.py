@@ -4,8 +4,8 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 
-from memory.curation import MemoryChanges, NewMemory
-from memory.errors import DeniedError, NotFoundError
+from memory.curation import Correcting, MemoryChanges, NewMemory, Reinforcing
+from memory.errors import DeniedError, InvalidError, NotFoundError
 from memory.models import Ledger, MemoryQuerySet, Role, Scope, Token
 from memory.records import LinkKind, MemoryRecord, Status
 from memory.retrieval import RecallRequest
@@ -99,15 +99,25 @@ def require_owner(token: Token, user_id: str | None) -> None:
         )
 
 
-def require_may_report(token: Token, memory_ids: list[str]) -> None:
+def require_may_report(token: Token, report: Reinforcing | Correcting) -> None:
     require_scope(token, Scope.WRITE, "report an outcome")
-    for memory_id in memory_ids:
+    user_for(token, report.user_id)
+    for memory_id in report.memory_ids:
         readable_by(token).named(memory_id)
 
 
 def require_may_write(token: Token, fields: NewMemory | MemoryChanges) -> None:
     if fields.status != Status.DRAFT:
         require_scope(token, Scope.CURATE, f"set status to {fields.status}")
+
+
+def require_may_see_superseded(token: Token, fields: NewMemory | MemoryChanges) -> None:
+    """To a pinned token, another user's memory must look exactly like one that does not exist."""
+    if token.user_id and fields.supersedes:
+        try:
+            readable_by(token).named(fields.supersedes)
+        except NotFoundError as error:
+            raise InvalidError(str(error), field="supersedes") from None
 
 
 def require_may_change(token: Token, memory: MemoryRecord) -> None:

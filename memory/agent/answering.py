@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from memory.agent.chat import complete
 from memory.dates import Period
 from memory.models import Ledger
-from memory.retrieval import Conflict, Mode, Recall, RecallRequest, ServedMemory, Verdict, recall
+from memory.retrieval import Conflict, Mode, Profile, Recall, RecallRequest, ServedMemory, Verdict, recall
 from memory.text import unsupported_specifics
 
 Author = Literal["model", "reader", "memory", "nobody"]
@@ -44,6 +44,9 @@ class Answer(BaseModel):
     more: bool = False
     period: Period | None = None
     conflicts: list[Conflict]
+    more_conflicts: int = 0
+    profile: Profile = Profile.SEMANTIC
+    warnings: list[str] = []
     recall_id: str
     explain_url: str
 

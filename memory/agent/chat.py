@@ -1,16 +1,19 @@
 """The operator's OpenAI-compatible chat endpoint. Nothing in a request can change where this goes."""
 
 import json
+import threading
 from time import monotonic
 
 import httpx2
 from django.conf import settings
 from pydantic import BaseModel, Field, ValidationError
 
-from memory.errors import BackendError, BackendTimeoutError
+from memory.errors import BackendError, BackendTimeoutError, UnavailableError
 
 MAX_REPLY_BYTES = 1024 * 1024
 _UNFINISHED = {"length": "was cut off before it finished", "content_filter": "refused to answer"}
+# A slow model must not take the threads that recalls need.
+_places = threading.BoundedSemaphore(settings.LLM_CONCURRENCY)
 
 
 class _Message(BaseModel):
@@ -29,10 +32,16 @@ class _Completion(BaseModel):
 
 def complete(messages: list[dict[str, str]]) -> str:
     body = {**settings.LLM_OPTIONS, "model": settings.LLM_MODEL, "messages": messages, "stream": False}
+    if not _places.acquire(blocking=False):
+        raise UnavailableError(
+            f"The language model is already writing {settings.LLM_CONCURRENCY} replies. Try again shortly."
+        )
     try:
         choice = _Completion.model_validate_json(_post(json.dumps(body))).choices[0]
     except ValidationError:
         raise BackendError("The language model's reply is not a chat completion.") from None
+    finally:
+        _places.release()
     if fault := _UNFINISHED.get("content_filter" if choice.message.refusal else choice.finish_reason or ""):
         raise BackendError(f"The language model {fault}.")
     if not (text := (choice.message.content or "").strip()):

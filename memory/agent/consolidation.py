@@ -38,7 +38,7 @@ def consolidate(
                 f"{MAX_CONTENT_LENGTH:,}. Excite it with a smaller token_budget first.",
                 field="session_key",
             )
-        memory_id = _id_for(sources, user_id)
+        memory_id = _id_for(ledger, sources, user_id)
         known = ledger.memories.filter(public_id=memory_id).first()
         fields = {"id": memory_id, "content": content, "confidence": CONFIDENCE, "tags": ["consolidation"]}
         new = NewMemory.parse(fields | {"source_agent": by, "session_id": session_key, "user_id": user_id})
@@ -50,6 +50,11 @@ def consolidate(
     return issue_receipt(ledger, record, created=not known, warnings=[])
 
 
-def _id_for(sources: list[Memory], user_id: str | None) -> str:
+def _id_for(ledger: Ledger, sources: list[Memory], user_id: str | None) -> str:
+    """Anyone can work the id out and take it first, so one that belongs to another user is passed over."""
     identity = repr([user_id or "", [(source.public_id, source.version) for source in sources]])
-    return CONSOLIDATION_PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
+    of_others = ledger.memories.exclude(user_id=user_id or "")
+    while True:
+        identity = hashlib.sha256(identity.encode()).hexdigest()
+        if not of_others.filter(public_id=(memory_id := CONSOLIDATION_PREFIX + identity[:12])).exists():
+            return memory_id

@@ -8,14 +8,13 @@ from pydantic import Field
 from memory.agent.working_set import DEFAULT_BUDGET, WorkingSetState, read_working_set, working_set_of
 from memory.curation import writing
 from memory.models import Ledger, WorkingSet
-from memory.retrieval import MAX_MEMORIES, Mode, Recall, RecallRequest, Verdict, recall, settings_of
+from memory.retrieval import MAX_MEMORIES, Mode, Profile, Recall, RecallRequest, Verdict, recall, settings_of
 from memory.validation import Integer, Name
 
 MAX_BUDGET = 1_000_000
 # Counted in turns and not by activation, which would let an old memory fade sooner than a new one.
 MAX_IDLE_TURNS = 8
 PRUNED_PER_TURN = 20
-_FROM_THE_REPLY = {"recall_id", "mode", "more", "verdict", "abstained", "abstention_reason", "context"}
 
 
 class ExciteRequest(RecallRequest):
@@ -42,6 +41,9 @@ class Excitation(WorkingSetState):
     abstained: bool
     abstention_reason: str | None
     context: str
+    more_conflicts: int = 0
+    profile: Profile = Profile.SEMANTIC
+    warnings: list[str] = []
 
 
 def excite(
@@ -77,7 +79,7 @@ def excite(
         **dict(state) | {"conflicts": list(conflicts.values())},
         promoted=[memory_id for memory_id in state.ids if memory_id not in before],
         evicted=[memory_id for memory_id in before if memory_id not in state.ids],
-        **reply.model_dump(include=_FROM_THE_REPLY),
+        **reply.model_dump(include=Excitation.model_fields.keys() - WorkingSetState.model_fields.keys()),
     )
 
 

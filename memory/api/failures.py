@@ -14,7 +14,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from pydantic import BaseModel
 
-from memory.errors import LedgerError, RateLimitedError, database_problem
+from memory.errors import LedgerError, RateLimitedError, database_problem, shortened
 from memory.validation import invalid_input
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -40,7 +40,7 @@ class StrictParser(Parser):
 
 
 def failure(status: int, code: str, detail: str) -> JsonResponse:
-    return JsonResponse({"detail": detail, "code": code}, status=status)
+    return JsonResponse({"detail": shortened(detail), "code": code}, status=status)
 
 
 def routing_failures_as_json(get_response: Handler) -> Handler:

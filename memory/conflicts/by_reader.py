@@ -10,11 +10,11 @@ import numpy as np
 from memory.conflicts.by_words import whole_terms
 from memory.conflicts.comparing import compare, share_a_subject
 from memory.conflicts.relations import Relative, Stance
-from memory.conflicts.word_rule import flag_by_words
+from memory.conflicts.word_rule import flag_by_words, may_share_a_subject
 from memory.encoders import CONFLICTING, Encoders, Relation, parallel_map
 from memory.index import Entry, Slots, VisibleMemories
 from memory.records import MemoryRecord, Status
-from memory.text import LEFT_WHOLE, is_foreign, terms_of
+from memory.text import LEFT_WHOLE, is_foreign
 
 # Of the nearest memories, so many are read: of those written later, of the others, and under its subject.
 NEIGHBOURS, LATER_READ, EARLIER_READ, PEERS_READ = 12, 3, 2, 2
@@ -136,8 +136,7 @@ def _may_be_one_fact(first: Entry, second: Entry) -> bool:
     names = [_NUMBERED_THING.match(one.memory.content) for one in (first, second)]
     if names[0] and names[1] and names[0][1].casefold() != names[1][1].casefold():
         return False
-    ours, theirs = (terms_of(one.memory.subject, one.language) for one in (first, second))
-    return ours <= second.terms or theirs <= first.terms
+    return may_share_a_subject(first, second)
 
 
 def _shared_terms(first: Entry, second: Entry) -> float:

@@ -26,7 +26,11 @@ def flag_by_words(visible: VisibleMemories, entry: Entry) -> Flagged:
     """The columns are a cheap first cut; the rules in `by_words` decide."""
     index, memory = visible.index, entry.memory
     twins = map(index.at, _others_with(visible, entry, "wording").tolist() if entry.content_terms else [])
-    denials = [twin for twin in twins if denies(memory.content, twin.memory.content, index.language)]
+    denials = [
+        twin
+        for twin in twins
+        if may_share_a_subject(entry, twin) and denies(memory.content, twin.memory.content, index.language)
+    ]
 
     same_subject = _others_with(visible, entry, "subject") if memory.subject else NO_SLOTS
     statuses, other_values, peers = index.columns["status"][same_subject], list[Entry](), NO_SLOTS
@@ -36,6 +40,11 @@ def flag_by_words(visible: VisibleMemories, entry: Entry) -> Flagged:
         if len(found) <= MAX_RIVAL_VALUES:
             other_values, peers = other_values + found, np.append(peers, group)
     return Flagged(denials, other_values, peers)
+
+
+def may_share_a_subject(first: Entry, second: Entry) -> bool:
+    """False if each has a subject that the other does not mention, as notes on two hosts do."""
+    return first.subject_terms <= second.terms or second.subject_terms <= first.terms
 
 
 def _others_with(visible: VisibleMemories, entry: Entry, column: str) -> Slots:

@@ -1,15 +1,27 @@
 """Forgetting deletes the text wherever it is kept, and leaves a note of who forgot which id."""
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django_tasks import TaskResultStatus
+from django_tasks_db.models import DBTaskResult
 
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import journal_changes, writing
-from memory.curation.residual_text import erase_residual_text, find_residual_text
-from memory.db import empty_write_ahead_log
-from memory.models import Forgetting, Ledger, Link, MemoryQuerySet, Upload, rows_of_user
+from memory.curation.residual_text import erase_link_reasons, erase_residual_text, find_residual_text
+from memory.db import erase_deleted_rows
+from memory.models import (
+    Correction,
+    Forgetting,
+    Ledger,
+    Link,
+    MemoryQuerySet,
+    Reinforcement,
+    Revision,
+    Upload,
+    chunked,
+    rows_of_user,
+)
 from memory.records import LinkKind, Status
 from memory.validation import Input, Name
 
@@ -34,17 +46,48 @@ def forget_memory(
 def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
     """Forget all that belongs to one person, and return how many memories that was."""
     user_id = _Person.parse({"user_id": user_id}).user_id
+    theirs = ledger.memories.filter(user_id=user_id)
+    revisions = Revision.objects.filter(memory__ledger=ledger)
+    while_theirs = rows_of_user(revisions, "snapshot", user_id)
+    # Other people could ask about a memory before it became this person's.
+    once_seen = theirs.filter(pk__in=revisions.exclude(pk__in=while_theirs.values("pk")).values("memory"))
+    residuals = [(memory, find_residual_text(ledger, memory)) for memory in once_seen]
     with writing(ledger, deleting=True):
+        for memory, residual in residuals:
+            erase_residual_text(ledger, memory, residual)
+        _delete_reports_of(ledger, user_id)
         rows_of_user(ledger.labels.all(), "options", user_id).delete()
         rows_of_user(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
-        return _forget(ledger, ledger.memories.filter(user_id=user_id), by)
+        forgotten = _forget(ledger, theirs, by)
+        # What is left of these is the past of memories that have since been given to others.
+        while_theirs.delete()
+        return forgotten
+
+
+def _delete_reports_of(ledger: Ledger, user_id: str) -> None:
+    """Of shared memories too. Older rows name no user, so they are known by their token or their recall."""
+    tokens = ledger.tokens.all()
+    pinned = tokens.filter(user_id=user_id).exclude(name__in=tokens.exclude(user_id=user_id).values("name"))
+    reported = Q(user_id=user_id) | Q(user_id="", actor__in=[str(token) for token in pinned])
+    Correction.objects.filter(reported, memory__ledger=ledger).delete()
+    recalls = rows_of_user(ledger.recalls.all(), "request", user_id).values_list("pk", flat=True)
+    for condition in [
+        reported,
+        *(Q(outcome_id__in=[str(key) for key in keys]) for keys in chunked(list(recalls))),
+    ]:
+        outcomes = Reinforcement.objects.filter(condition, memory__ledger=ledger)
+        journal_changes(ledger, set(outcomes.values_list("memory__public_id", flat=True)))
+        outcomes.delete()
 
 
 def _forget(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
     archive_predecessors(memories, memories, by)
     # Any file that waits to be imported may hold the text too.
     Upload.objects.filter(batch__ledger=ledger).delete()
+    # So may the error of a job that failed under an earlier release.
+    DBTaskResult.objects.filter(status=TaskResultStatus.FAILED).delete()
+    erase_link_reasons(ledger, memories)
 
     ids, now = delete_memories(ledger, memories), timezone.now()
     Forgetting.objects.bulk_create(Forgetting(ledger=ledger, public_id=one, actor=by, at=now) for one in ids)
@@ -66,5 +109,5 @@ def delete_memories(ledger: Ledger, memories: MemoryQuerySet) -> list[str]:
     ids = list(memories.values_list("public_id", flat=True))
     journal_changes(ledger, dict.fromkeys(ids + neighbours))
     memories.delete()
-    transaction.on_commit(empty_write_ahead_log, robust=True)
+    erase_deleted_rows()
     return ids

@@ -45,6 +45,7 @@ class ImportedReinforcement(Input):
 class ImportedCorrection(Input):
     version: Version
     reason: Note = ""
+    user_id: ShortText = ""
     actor: ShortText
     at: Moment
     dismissed_by: ShortText = ""

@@ -1,12 +1,11 @@
 """The validated inputs for adding and editing a memory."""
 
-import json
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from memory.records import MemoryType, Status
-from memory.validation import Input, Integer, Moment, Name, Number, ShortText
+from memory.validation import Input, Integer, Moment, Name, Number, ShortText, json_of_at_most
 
 MAX_CONTENT_LENGTH = 8000
 MAX_METADATA_LENGTH = 64_000
@@ -21,16 +20,6 @@ def _addressable(memory_id: str) -> str:
 
 def _distinct(tags: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, tags)))
-
-
-def _small_json(metadata: dict[str, Any]) -> dict[str, Any]:
-    try:
-        length = len(json.dumps(metadata, ensure_ascii=False))
-    except TypeError as error:
-        raise ValueError(str(error)) from None
-    if length > MAX_METADATA_LENGTH:
-        raise ValueError(f"should be at most {MAX_METADATA_LENGTH} characters of JSON")
-    return metadata
 
 
 MemoryId = Annotated[Name, AfterValidator(_addressable)]
@@ -70,7 +59,7 @@ class _Editable(Input):
     user_id: ShortText = Field(
         default="", description="Whose memory it is. Without one, every recall sees it."
     )
-    metadata: Annotated[dict[str, Any], AfterValidator(_small_json)] = {}
+    metadata: Annotated[dict[str, Any], json_of_at_most(MAX_METADATA_LENGTH)] = {}
     supersedes: MemoryId | None = Field(default=None, description="The memory that this one replaces.")
     valid_until: Moment | None = None
 

@@ -4,7 +4,7 @@ from django.db import IntegrityError, transaction
 
 from memory.curation.forgetting import delete_memories
 from memory.curation.journal import writing
-from memory.db import empty_write_ahead_log
+from memory.db import erase_deleted_rows
 from memory.errors import IdTakenError, InvalidError, NotFoundError
 from memory.models import Ledger, chunked
 from memory.retrieval import RecallSettings, settings_of
@@ -80,4 +80,4 @@ def delete_ledger(ledger: Ledger, *, confirm: str) -> None:
             delete_memories(ledger, chunk)
     with writing(ledger, deleting=True):
         Ledger.objects.filter(pk=ledger.pk).delete()
-        transaction.on_commit(empty_write_ahead_log, robust=True)
+        erase_deleted_rows()

@@ -22,6 +22,9 @@ class PositiveOutcome(Input):
 
 class Reported(Input):
     memory_ids: list[MemoryId] = Field(min_length=1, max_length=MAX_REPORTED)
+    user_id: ShortText = Field(
+        default="", description="Whom it concerns. Forgetting them deletes the report."
+    )
 
 
 class Reinforcing(Reported):
@@ -47,7 +50,7 @@ def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python", user_i
         for memory in _named(ledger, report.memory_ids):
             _, is_new = memory.reinforcements.get_or_create(
                 outcome_id=report.outcome.outcome_id,
-                user_id=user_id,
+                user_id=user_id or report.user_id,
                 defaults={"source": report.outcome.source, "actor": by},
             )
             if is_new:
@@ -58,15 +61,25 @@ def reinforce(ledger: Ledger, report: Reinforcing, *, by: str = "python", user_i
     return reply
 
 
-def correct(ledger: Ledger, report: Correcting, *, by: str = "python") -> list[str]:
-    """Reset these memories' reinforcement, put them in the editors' queue, and return their ids."""
+def correct(ledger: Ledger, report: Correcting, *, by: str = "python", user_id: str = "") -> list[str]:
+    """Reset these memories' reinforcement, put them in the editors' queue, and return their ids.
+
+    `user_id` is for a caller who acts for that person alone. A shared memory loses only their outcomes.
+    """
     with writing(ledger):
         memories = _named(ledger, report.memory_ids)
         for memory in memories:
-            if memory.reinforcements.filter(counts=True).update(counts=False):
+            outcomes = memory.reinforcements.filter(counts=True)
+            if user_id and not memory.user_id:
+                outcomes = outcomes.filter(user_id=user_id)
+            if outcomes.update(counts=False):
                 journal_change(memory)
             memory.corrections.get_or_create(
-                version=memory.version, reason=report.reason, actor=by, dismissed_by=""
+                version=memory.version,
+                reason=report.reason,
+                actor=by,
+                dismissed_by="",
+                user_id=user_id or report.user_id,
             )
     return [memory.public_id for memory in memories]
 

@@ -9,7 +9,7 @@ from memory.index import visible_to_user
 from memory.models import Ledger
 from memory.provenance import provenance
 from memory.records import MemoryRecord
-from memory.retrieval import Conflict, DatedMemory, ready_index, settings_of
+from memory.retrieval import MAX_CONFLICTS, Conflict, DatedMemory, ready_index, settings_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
             f"Its provenance, {trust:.3f}, is below min_top_score, {settings.min_top_score:g}, so it can "
             "never pass the gate. Raise its confidence or have it verified."
         )
+    if len(opposed) > MAX_CONFLICTS:
+        warnings.append(f"It conflicts with {len(opposed)} memories, of which {MAX_CONFLICTS} are listed.")
     if memory.superseded_by:
         warnings.append(f"It is superseded by {memory.superseded_by}, so it will not be recalled.")
     if memory.is_expired(now):
@@ -50,7 +52,7 @@ def issue_receipt(ledger: Ledger, memory: MemoryRecord, *, created: bool, warnin
     return Receipt(
         memory,
         created,
-        [Conflict.between(memory, rival) for rival in related[Stance.RIVAL]],
+        [Conflict.between(memory, rival) for rival in related[Stance.RIVAL][:MAX_CONFLICTS]],
         warnings,
         [DatedMemory.of(one) for one in related[Stance.EARLIER_VALUE]],
         [DatedMemory.of(one) for one in related[Stance.RESTATEMENT]],

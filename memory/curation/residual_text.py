@@ -1,4 +1,4 @@
-"""Finds and erases copies of a memory's text in logged questions, labels and consolidations."""
+"""Finds and erases copies of a memory's text in logged questions, labels, consolidations and reasons."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,13 @@ from django.utils import timezone
 from memory.curation.duplicates import fingerprint
 from memory.curation.journal import journal_change
 from memory.index import current_index, visible_beside
-from memory.models import Embedding, Ledger, LoggedFinding, Memory, Revision, chunked
+from memory.models import Embedding, Ledger, LoggedFinding, Memory, MemoryQuerySet, Revision, chunked
 from memory.records import CONSOLIDATION_PREFIX
 from memory.retrieval import ERASED, FREE_TEXT_FIELDS, settings_of
 from memory.text import squash, terms_of
 
 _BLANK_QUESTION = {"text": ERASED, "terms": [], "function_words": [], "memories": 0}
+_LINKING = ("linked", "unlinked", "superseded", "challenged")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
     versions = [revision.record for revision in memory.revisions.all()]
     quotation = _any_of([squash(one.content) for one in versions])
     written = "\n".join(_strings([[one.content, one.subject, one.tags] for one in versions]))
-    others = visible_beside(index, memory.user_id, timezone.now()).mask
+    owners = {one.user_id for one in versions}
+    others = visible_beside(index, memory.user_id if len(owners) == 1 else None, timezone.now()).mask
     own = [one.public_id for one in (memory, *_consolidations_quoting(ledger, memory))]
     others[[index.slots[memory_id] for memory_id in own if memory_id in index.slots]] = False
     unique_terms = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
@@ -43,7 +45,7 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
         return bool(quotation.search(squash(text))) or bool(unique_terms & terms_of(text, language))
 
     def could_see_it(request: dict[str, Any]) -> bool:
-        return not memory.user_id or request.get("user_id") == memory.user_id
+        return None in owners or request.get("user_id") in owners
 
     recalls = ledger.recalls.values_list("pk", "request", "question__text").iterator()
     labels = ledger.labels.values_list("pk", "query", "options")
@@ -76,6 +78,18 @@ def erase_residual_text(ledger: Ledger, memory: Memory, residual: ResidualText) 
         _redact(draft, _any_of(_contents(memory)))
 
 
+def erase_link_reasons(ledger: Ledger, memories: MemoryQuerySet) -> None:
+    """The reason for a link is in the history of both its ends, and may tell of the one that is forgotten."""
+    reasons, ends = set[str](), set[str]()
+    for revision in Revision.objects.filter(memory__in=memories, action__in=_LINKING).iterator():
+        reasons.add(revision.reason)
+        ends.update(end for link in revision.record.links for end in (link.source, link.target))
+    for names in chunked(sorted(ends)):
+        at_other_ends = Revision.objects.filter(memory__ledger=ledger, memory__public_id__in=names)
+        for some in chunked(sorted(reasons - {""})):
+            at_other_ends.filter(action__in=_LINKING, reason__in=some).update(reason=ERASED)
+
+
 def _contents(memory: Memory) -> set[str]:
     return {revision.record.content for revision in memory.revisions.all()}
 
@@ -94,7 +108,8 @@ def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
 def _consolidations_quoting(ledger: Ledger, memory: Memory) -> list[Memory]:
     quotation = _any_of(_contents(memory))
     drafts = ledger.memories.filter(public_id__startswith=CONSOLIDATION_PREFIX).exclude(pk=memory.pk)
-    drafts = drafts.filter(user_id=memory.user_id) if memory.user_id else drafts
+    owners = {revision.record.user_id for revision in memory.revisions.all()}
+    drafts = drafts if None in owners else drafts.filter(user_id__in=owners)
     revisions = Revision.objects.filter(memory__in=drafts).values_list("memory", "snapshot")
     return list(drafts.filter(pk__in={key for key, one in revisions if quotation.search(one["content"])}))
 

@@ -4,9 +4,23 @@ from django.db.models import QuerySet
 
 from memory.curation.journal import record_change
 from memory.curation.link_rules import check_ends
+from memory.db import select_rows
 from memory.errors import InvalidError, NotFoundError
 from memory.models import Link, Memory
 from memory.records import LinkKind, Status
+
+# One query, since a chain may be thousands long and the ledger is locked meanwhile.
+_END_OF_CHAIN = """
+    WITH RECURSIVE chain(id, place) AS (
+        SELECT CAST(%s AS bigint), 0
+        UNION ALL
+        SELECT (SELECT source_id FROM memory_link
+                WHERE target_id = chain.id AND kind = 'supersedes' AND NOT proposed
+                ORDER BY memory_link.id DESC LIMIT 1), place + 1
+        FROM chain WHERE chain.id IS NOT NULL
+    )
+    SELECT id FROM chain WHERE id IS NOT NULL ORDER BY place DESC LIMIT 1
+"""
 
 
 def supersede(successor: Memory, old_id: str, by: str, reason: str = "", *, is_new: bool = False) -> None:
@@ -64,9 +78,8 @@ def _pass_on_proposals(old: Memory, successor: Memory, by: str, reason: str) -> 
 
 def latest_successor(memory: Memory) -> Memory:
     """Follow the chain of replacements to its end. A memory that was never replaced is returned itself."""
-    while link := _successions(target=memory, proposed=False).select_related("source").last():
-        memory = link.source
-    return memory
+    [(key,)] = select_rows(_END_OF_CHAIN, memory.pk)
+    return memory if key == memory.pk else Memory.objects.get(pk=key)
 
 
 def _successions(**conditions: object) -> QuerySet[Link]:

@@ -1,4 +1,4 @@
-"""Opens databases other than the default, copies all tables between engines, and empties SQLite's log."""
+"""Opens databases other than the default, and copies all tables between engines."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,7 +8,7 @@ from typing import Any
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Model
 from django.db.utils import load_backend
 
@@ -36,11 +36,20 @@ def sqlite_file(path: Path, alias: str = DEFAULT_DB_ALIAS) -> AbstractContextMan
     return other_database(database_settings(sqlite_url(path)), alias)
 
 
-def empty_write_ahead_log() -> None:
-    """SQLite overwrites deleted rows in its main file, but the write-ahead log still holds them."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def unnamed_sqlite(alias: str) -> AbstractContextManager[None]:
+    """SQLite keeps a database without a name in a file that is unlinked, so even a kill leaves nothing."""
+    return other_database(database_settings(sqlite_url(Path("unused"))) | {"NAME": "file:"}, alias)
+
+
+@contextmanager
+def as_default(alias: str) -> Iterator[None]:
+    """For code that knows only the default connection, such as migrations."""
+    real = connections[DEFAULT_DB_ALIAS]
+    connections[DEFAULT_DB_ALIAS] = connections[alias]
+    try:
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = real
 
 
 def copy_tables(source: str, target: str) -> None:

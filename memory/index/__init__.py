@@ -1,12 +1,12 @@
 """Each ledger in memory, ready to search: its terms, fields and vectors, and who may see which memory."""
 
 from memory.index.cache import (
-    LEDGERS_KEPT,
     catch_up_indexes,
     current_index,
     drop_indexes,
     embed_backlogs,
     embeds_in_background,
+    held_bytes,
 )
 from memory.index.embeddings import (
     embed_and_store,
@@ -24,7 +24,6 @@ from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
 from memory.index.visibility import VisibleMemories, visible_beside, visible_to_user
 
 __all__ = [
-    "LEDGERS_KEPT",
     "NO_SLOTS",
     "STORED_AS",
     "Entry",
@@ -41,6 +40,7 @@ __all__ = [
     "embeds_in_background",
     "ensure_vectors",
     "entries_of",
+    "held_bytes",
     "index_as_of",
     "make_embeddings",
     "next_waiting",

@@ -24,6 +24,10 @@ class BackloggedVectors:
     def covers(self) -> int:
         return self.ready.covers
 
+    @property
+    def held_bytes(self) -> int:
+        return self.ready.held_bytes
+
     def closest(
         self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
     ) -> dict[int, float]:

@@ -1,10 +1,11 @@
 """Keeps each ledger's index between recalls, and catches it up from the journal of changes."""
 
 import threading
+from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import Any
 
-from cachetools import Cache, LRUCache
+from django.conf import settings
 from django.db import connection
 
 from memory.db import select_rows
@@ -14,11 +15,16 @@ from memory.index.index import Index
 from memory.index.loading import entries_of, next_waiting, with_next_waiting, with_vectors
 from memory.models import Ledger, chunked
 
-LEDGERS_KEPT = 64
+# So many are kept whatever their size, or a very large one would be rebuilt whenever another is asked.
+ALWAYS_KEPT = 4
 # Edits vacate slots. Past this many, and more than are in use, a rebuild reclaims them.
 TOLERATED_VACANCIES = 1000
 _CHANGES_FROM = "SELECT id, stamp, public_id FROM memory_change WHERE ledger_id = %s AND id >= %s ORDER BY id"
 _LATEST_CHANGE = "SELECT id, stamp FROM memory_change WHERE ledger_id = %s ORDER BY id DESC LIMIT 1"
+_LATEST_STAMPS = """
+    SELECT id, (SELECT stamp FROM memory_change WHERE ledger_id = ledger.id ORDER BY id DESC LIMIT 1)
+    FROM memory_ledger ledger
+"""
 
 # Set in a process where a thread calls `embed_backlogs`. In any other, whoever needs vectors makes them.
 embeds_in_background = threading.Event()
@@ -32,6 +38,8 @@ class _CachedIndex:
     index: Index
     position: tuple[Any, ...] | None = None
     embedder: Embedder | None = None
+    # Its size when the cache last counted it.
+    counted_bytes: int = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def current(self, embedder: Embedder | None) -> Index:
@@ -77,7 +85,8 @@ class _CachedIndex:
         self.position = latest[0] if latest else None
 
 
-_cached: LRUCache[object, _CachedIndex] = LRUCache(LEDGERS_KEPT)
+# The most recently used is last.
+_cached: OrderedDict[object, _CachedIndex] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -85,30 +94,50 @@ def current_index(ledger: Ledger, language: str, embedder: Embedder | None = Non
     """The index as of every write committed so far, by any process. One query when nothing changed."""
     key = connection.vendor, ledger.pk, ledger.created_at, language
     with _lock:
-        cached = (
-            _cached[key] if key in _cached else _cached.setdefault(key, _CachedIndex(ledger, Index(language)))
-        )
-    return cached.current(embedder)
+        if key not in _cached:
+            _cached[key] = _CachedIndex(ledger, Index(language))
+        _cached.move_to_end(key)
+        cached = _cached[key]
+    index = cached.current(embedder)
+    if cached.counted_bytes != index.estimated_bytes:
+        cached.counted_bytes = index.estimated_bytes
+        _make_room()
+    return index
 
 
 def catch_up_indexes() -> None:
     """So that a forgotten memory leaves this process even if nobody asks it anything."""
-    for cached in _all_cached():
-        cached.current(cached.embedder)
+    known, stamps = _all_cached(), dict(select_rows(_LATEST_STAMPS))
+    for key, cached in known:
+        if cached.ledger.pk not in stamps:
+            with _lock:
+                _cached.pop(key, None)
+        elif stamps[cached.ledger.pk] != (cached.position and cached.position[1]):
+            cached.current(cached.embedder)
 
 
 def embed_backlogs() -> bool:
     """One step for each ledger that has memories waiting for vectors. False when none had any."""
-    worked = [cached.embed_backlog() for cached in _all_cached()]
+    worked = [cached.embed_backlog() for _, cached in _all_cached()]
     return any(worked)
-
-
-def _all_cached() -> list[_CachedIndex]:
-    with _lock:
-        # Through the base class, so that looking at an index does not count as using it.
-        return [Cache.__getitem__(_cached, key) for key in _cached]
 
 
 def drop_indexes() -> None:
     with _lock:
         _cached.clear()
+
+
+def held_bytes() -> int:
+    return sum(cached.counted_bytes for _, cached in _all_cached())
+
+
+def _make_room() -> None:
+    excess = held_bytes() - settings.INDEX_MEGABYTES * 1024**2
+    with _lock:
+        while excess > 0 and len(_cached) > ALWAYS_KEPT:
+            excess -= _cached.popitem(last=False)[1].counted_bytes
+
+
+def _all_cached() -> list[tuple[object, _CachedIndex]]:
+    with _lock:
+        return list(_cached.items())

@@ -31,6 +31,8 @@ COLUMNS = {
     **dict.fromkeys(["is_dated", "is_copy"], "b"),
     **dict.fromkeys(["key", "reinforcements", "user", "subject", "type", "status", "wording"], "q"),
 }
+# What Python's objects and the arrays take, beside the memories' JSON and their vectors.
+_BYTES_AN_INDEX, _BYTES_A_MEMORY, _BYTES_A_TERM = 8000, 400, 220
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Entry:
     @cached_property
     def content_terms(self) -> frozenset[str]:
         return terms_of(self.memory.content, self.language)
+
+    @cached_property
+    def subject_terms(self) -> frozenset[str]:
+        return terms_of(self.memory.subject, self.language)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -106,6 +112,14 @@ class Index:
     def __len__(self) -> int:
         """The number of slots, vacated ones included."""
         return len(self.packed)
+
+    @cached_property
+    def estimated_bytes(self) -> int:
+        """Memories are measured by a sample, so that a write to a large ledger does not pay for counting."""
+        sample = self.packed[:: len(self) // 100 + 1]
+        text = len(self) * sum(map(len, sample)) // (len(sample) or 1)
+        overhead = _BYTES_AN_INDEX + _BYTES_A_MEMORY * len(self) + _BYTES_A_TERM * len(self.postings)
+        return text + overhead + self.vectors.held_bytes
 
     def at(self, slot: int) -> Entry:
         key, reinforcements = (int(self.columns[name][slot]) for name in ("key", "reinforcements"))

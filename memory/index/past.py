@@ -9,7 +9,7 @@ from django.db.models import Min
 from memory.encoders import Embedder
 from memory.index.index import Entry, Index
 from memory.index.loading import with_stored_vectors
-from memory.models import Ledger, Link, Memory, Revision, chunked, read_snapshot
+from memory.models import Ledger, Link, Memory, Revision, chunked, may_lack_links, read_snapshot
 from memory.records import LinkKind, MemoryRecord
 
 _SUCCESSIONS = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False)
@@ -52,5 +52,8 @@ def _records_as_of(keys: Sequence[int], moment: datetime) -> Iterator[tuple[int,
     )
     for key, owner in Memory.objects.filter(pk__in=snapshots).values_list("pk", "user_id"):
         memory = read_snapshot(snapshots[key])
+        if may_lack_links(memory):
+            # Today's links stand in. Those to memories that did not exist then lead nowhere.
+            memory = replace(memory, links=Memory(pk=key).record().links)
         successor = None if (key, memory.superseded_by) in too_new else memory.superseded_by
         yield key, replace(memory, user_id=owner or None, superseded_by=successor or backdated.get(key))

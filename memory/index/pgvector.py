@@ -37,6 +37,10 @@ class DatabaseVectors:
     def covers(self) -> int:
         return len(self.keys)
 
+    @property
+    def held_bytes(self) -> int:
+        return 0
+
     def closest(
         self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
     ) -> dict[int, float]:

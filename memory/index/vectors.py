@@ -27,6 +27,9 @@ class VectorSearch(Protocol):
     def covers(self) -> int:
         """Every memory in a slot below this one can be searched."""
 
+    @property
+    def held_bytes(self) -> int: ...
+
     def closest(
         self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False
     ) -> dict[int, float]:
@@ -48,6 +51,10 @@ class InMemoryVectors:
     @property
     def covers(self) -> int:
         return len(self.by_slot)
+
+    @property
+    def held_bytes(self) -> int:
+        return len(self.owners) * VECTOR_BYTES + self.signs.nbytes
 
     def closest(
         self, vector: Vectors, among: Mask, count: int, also: Slots = NO_SLOTS, *, exact: bool = False

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from memory.db import migrate_if_needed
+from memory.db import finish_erasures, migrate_if_needed
 from memory.errors import LedgerError, database_problem
 
 
@@ -19,6 +19,7 @@ class LedgerCommand(BaseCommand):
         try:
             if self.migrates:
                 migrate_if_needed()
+                finish_erasures()
             return super().execute(*args, **options)
         except LedgerError as error:
             raise CommandError("\n".join(map(_without_control_characters, str(error).split("\n")))) from error

@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memory import access
 from memory.api import NO_TOKEN
+from memory.db import in_thread
 from memory.errors import RateLimitedError, database_problem
-from memory.mcp.threads import in_thread
 from memory.mcp.tools import Caller
 
 
@@ -29,16 +29,17 @@ class McpEndpoint:
         )
 
     async def _application(self) -> ASGIApp:
-        """Started by the first call, since the SDK takes 40 MB that a server without MCP clients can keep."""
-        if self._started is None:
+        """Started by the first call, since the SDK takes 40 MB, and again by the first after a crash."""
+        if self._started is None or self._running.done():
             self._started = asyncio.get_running_loop().create_future()
-            self._running = asyncio.create_task(_run(self._started, self._threads))
+            self._running: asyncio.Task[None] = asyncio.create_task(_run(self._started, self._threads))
+        started, running = self._started, self._running
         # Should it fail to start, that is what its callers hear, instead of waiting for ever.
-        either: list[asyncio.Future[Any]] = [self._started, self._running]
+        either: list[asyncio.Future[Any]] = [started, running]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if self._running.done():
-            self._running.result()
-        return self._started.result()
+        if running.done():
+            running.result()
+        return started.result()
 
 
 async def _run(started: asyncio.Future[ASGIApp], threads: Executor) -> None:

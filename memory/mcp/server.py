@@ -12,8 +12,8 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from memory import access
-from memory.errors import LedgerError, database_problem
-from memory.mcp.threads import in_thread
+from memory.db import in_thread
+from memory.errors import LedgerError, database_problem, shortened
 from memory.mcp.tools import TOOLS, Caller, Tool
 from memory.models import Scope
 from memory.retrieval import quoted_json
@@ -36,7 +36,7 @@ def build_server(identify: Callable[[Context], Caller], threads: Executor | None
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in TOOLS:
-            raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}.")
+            raise MCPError(types.INVALID_PARAMS, shortened(f"There is no tool {params.name!r}."))
         try:
             return await in_thread(
                 threads, lambda: _run(TOOLS[params.name], identify(context), params.arguments)
@@ -64,7 +64,7 @@ def _run(tool: Tool, caller: Caller, given: dict[str, Any] | None) -> types.Call
 
 
 def _failure(message: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+    return types.CallToolResult(content=[types.TextContent(text=shortened(message))], is_error=True)
 
 
 @cache

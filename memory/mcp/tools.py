@@ -14,6 +14,7 @@ from memory.errors import InvalidError, NotFoundError
 from memory.mcp import arguments
 from memory.models import Scope, Token
 from memory.retrieval import (
+    MAX_CONFLICTS,
     Conflict,
     DatedMemory,
     Recall,
@@ -50,6 +51,7 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
         "verdict": reply.verdict,
         "abstained": reply.abstained,
         "mode": reply.mode,
+        "profile": reply.profile,
         "instruction": instruction_for(
             reply.verdict, reply.query_kind, more=reply.more, has_history=has_history
         ),
@@ -61,6 +63,8 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
         abstention_reason=reply.abstention_reason,
         related=related,
         conflicts=_sides(reply.conflicts),
+        more_conflicts=reply.more_conflicts,
+        warnings=reply.warnings,
     )
 
 
@@ -84,13 +88,14 @@ def emr_feedback(caller: Caller, feedback: arguments.GiveFeedback) -> Reply:
     trace = access.own_recall(token, feedback.recall_id)
     if unserved := {*feedback.helped, *feedback.incorrect} - {one.memory.id for one in trace.served}:
         raise InvalidError(f"That recall did not return {min(unserved)!r}.")
+    user_id = trace.request.user_id or ""
     reply["labelled"] = access.give_feedback(token, feedback.recall_id, feedback)
     if feedback.helped:
         outcome = {"signal": "positive", "source": "emr_feedback", "outcome_id": str(trace.id)}
-        report = Reinforcing.parse({"memory_ids": feedback.helped, "outcome": outcome})
+        report = Reinforcing.parse({"memory_ids": feedback.helped, "outcome": outcome, "user_id": user_id})
         reply["reinforced"] = access.reinforce(token, report).reinforced
     if feedback.incorrect:
-        wrong = Correcting(memory_ids=feedback.incorrect, reason=feedback.reason)
+        wrong = Correcting(memory_ids=feedback.incorrect, reason=feedback.reason, user_id=user_id)
         reply["corrected"] = access.correct(token, wrong)
     return reply
 
@@ -102,8 +107,12 @@ def search(caller: Caller, asked: arguments.Search) -> Reply:
         for one in reply.bundle
     ]
     instruction = instruction_for(reply.verdict, reply.query_kind) if reply.abstained else None
-    return {"results": results} | _present(
-        instruction=instruction, more=reply.more, conflicts=_sides(reply.conflicts)
+    return {"results": results, "profile": reply.profile} | _present(
+        instruction=instruction,
+        more=reply.more,
+        conflicts=_sides(reply.conflicts),
+        more_conflicts=reply.more_conflicts,
+        warnings=reply.warnings,
     )
 
 
@@ -115,7 +124,7 @@ def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
         raise NotFoundError(f"{memory.id!r} is no longer in recall.{successor}")
     details = {"status": memory.status, "type": memory.type, "recorded": f"{memory.created_at:%Y-%m-%d}"}
     related = relations_of(token.ledger, memory, token.user_id)
-    conflicts = [Conflict.between(memory, rival) for rival in related[Stance.RIVAL]]
+    conflicts = [Conflict.between(memory, rival) for rival in related[Stance.RIVAL][:MAX_CONFLICTS]]
     earlier, later = (
         _dated(map(DatedMemory.of, related[one])) for one in (Stance.EARLIER_VALUE, Stance.LATER_VALUE)
     )

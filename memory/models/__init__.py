@@ -8,7 +8,7 @@ from memory.models.ledgers import Ledger, Member, Role
 from memory.models.memories import CHUNK, Evidence, Link, Memory, MemoryQuerySet, chunked
 from memory.models.outcomes import Correction, Reinforcement
 from memory.models.recalls import KEPT_FOR_GOOD, LoggedFinding, RecallLog, rows_of_user
-from memory.models.snapshots import read_snapshot, write_snapshot
+from memory.models.snapshots import may_lack_links, read_snapshot, write_snapshot
 from memory.models.submissions import SUBMISSIONS_KEPT, Submission
 from memory.models.tokens import TOKEN_ACTOR, Scope, Token, parse_rate
 from memory.models.working_sets import WorkingEntry, WorkingSet
@@ -48,6 +48,7 @@ __all__ = [
     "WorkingEntry",
     "WorkingSet",
     "chunked",
+    "may_lack_links",
     "parse_rate",
     "read_snapshot",
     "rows_of_user",

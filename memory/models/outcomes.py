@@ -9,7 +9,7 @@ from memory.models.memories import Memory
 class Reinforcement(models.Model):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="reinforcements")
     outcome_id = models.CharField(max_length=256)
-    # Set when the token is pinned to one user, because two users' agents may send the same outcome id.
+    # The person for whom the agent acted. Two users' agents may send the same outcome id.
     user_id = models.CharField(max_length=256, blank=True)
     source = models.CharField(max_length=256, blank=True)
     actor = models.CharField(max_length=256)
@@ -37,6 +37,8 @@ class Correction(models.Model):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="corrections")
     version = models.PositiveIntegerField()
     reason = models.TextField(blank=True)
+    # The person for whom the agent acted, so that forgetting them reaches it.
+    user_id = models.CharField(max_length=256, blank=True)
     actor = models.CharField(max_length=256)
     at = models.DateTimeField(default=timezone.now)
     dismissed_by = models.CharField(max_length=256, blank=True)

@@ -14,7 +14,7 @@ KEPT_FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def rows_of_user(rows: models.QuerySet[Any], field: str, user_id: str) -> Any:
-    """The recalls or labels whose JSON `field` names this user."""
+    """The recalls, labels or revisions whose JSON `field` names this user."""
     # Without the cast, SQLite would compare the user id "42" as a number and "null" as JSON null.
     return rows.alias(named=Cast(KT(f"{field}__user_id"), models.TextField())).filter(named=user_id)
 
@@ -34,9 +34,12 @@ class RecallLog(models.Model):
     verdict = models.CharField(max_length=16)
     unread = models.JSONField(default=list)
     abstention_reason = models.TextField(blank=True)
+    warnings = models.JSONField(default=list)
+    # All that the ledger has logged up to here, so that the log's size needs no sum.
+    bytes_so_far = models.BigIntegerField(default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["ledger", "clock"])]
+        indexes = [models.Index(fields=["ledger", "clock"]), models.Index(fields=["ledger", "bytes_so_far"])]
 
     def __str__(self) -> str:
         return str(self.id)
@@ -52,7 +55,9 @@ class LoggedFinding(models.Model):
     recall = models.ForeignKey(RecallLog, models.CASCADE, related_name="findings")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")
     outcome = models.CharField(max_length=16)
-    details = models.JSONField()
+    # A row has one of the two. Those of the first release are plain JSON.
+    details = models.JSONField(null=True)
+    compressed = models.BinaryField(null=True)
 
     class Meta:
         ordering = ["pk"]

@@ -1,6 +1,7 @@
 """A memory as history stores it. Old snapshots are not migrated, so every format must stay readable."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from memory.errors import InvalidError
@@ -9,6 +10,9 @@ from memory.records import RECORD_JSON, MemoryRecord
 
 Snapshot = dict[str, Any]
 
+# Each link makes a snapshot, so keeping them all would take room by the square of their number.
+LATEST_LINKS_KEPT = 16
+
 # Each turns a snapshot into the next format, starting from 1. Add one when a field is renamed or changes its
 # meaning. A new field needs none, since an older snapshot gets its column's default, as the older rows did.
 UPGRADES: list[Callable[[Snapshot], Snapshot]] = []
@@ -16,7 +20,12 @@ _DEFAULTED = [column for column in Memory._meta.fields if column.has_default() o
 
 
 def write_snapshot(record: MemoryRecord) -> Snapshot:
-    return {**RECORD_JSON.dump_python(record, mode="json"), "format": len(UPGRADES) + 1}
+    kept = replace(record, links=record.links[-LATEST_LINKS_KEPT:])
+    return {**RECORD_JSON.dump_python(kept, mode="json"), "format": len(UPGRADES) + 1}
+
+
+def may_lack_links(snapshot: MemoryRecord) -> bool:
+    return len(snapshot.links) == LATEST_LINKS_KEPT
 
 
 def read_snapshot(snapshot: Mapping[str, Any]) -> MemoryRecord:

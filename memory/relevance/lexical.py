@@ -1,5 +1,6 @@
 """Lexical relevance: the share of the question's weight that a memory covers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,8 @@ LEXICAL_VERSION = "lexical-2"
 MEMORIES_FOR_A_VOCABULARY = 30
 # Memories that will fail are scored too, up to this many in all, so that people see what came close.
 MIN_CANDIDATES = 10
+# Of a long query, the tree names the heaviest terms and sums up the others.
+TERMS_NAMED = 16
 THRESHOLD_NAME = "min_top_query_alignment"
 
 
@@ -116,10 +119,16 @@ def _relevance(question: Question, matched: list[Term]) -> Score:
         "ratio",
         "relevance",
         "Relevance: share of the question covered",
-        Score.of("sum", "matched", "Weight of the terms it has", *map(_weight, matched)),
-        Score.of("sum", "asked", "Weight of all the question's terms", *map(_weight, question.terms)),
+        Score.of("sum", "matched", "Weight of the terms it has", *_weights(matched)),
+        Score.of("sum", "asked", "Weight of all the question's terms", *_weights(question.terms)),
     )
 
 
-def _weight(term: Term) -> Score:
-    return Score.leaf(f"term:{term.stem}", f"'{term.stem}'", term.weight)
+def _weights(terms: Sequence[Term]) -> list[Score]:
+    named = {term.stem for term in sorted(terms, key=lambda term: -term.weight)[:TERMS_NAMED]}
+    leaves = [
+        Score.leaf(f"term:{one.stem}", f"'{one.stem}'", one.weight) for one in terms if one.stem in named
+    ]
+    if others := [term.weight for term in terms if term.stem not in named]:
+        leaves.append(Score.leaf("other_terms", f"{len(others)} other terms", math.fsum(others)))
+    return leaves

@@ -7,8 +7,9 @@ from memory.relevance import Mode
 from memory.retrieval.activation import DECAY_PER_HOUR, HOUR, components, reinforcement
 from memory.retrieval.engine import Engine, engine_for, ready_index
 from memory.retrieval.explaining import explain, score_now
-from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.finding import MAX_CONFLICTS, Finding, Outcome
 from memory.retrieval.output.advice import what_would_change
+from memory.retrieval.output.budget import count_tokens, excerpt_within
 from memory.retrieval.output.explanation import Explanation
 from memory.retrieval.output.labels import (
     check_label,
@@ -25,7 +26,6 @@ from memory.retrieval.pipeline import recall, trace_recall
 from memory.retrieval.probing import memories_at, request_for_trying, settings_that_serve
 from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of
-from memory.retrieval.stages.bundle import count_tokens, excerpt_within
 from memory.retrieval.stages.filters import apply_filters, is_stale, stale_before
 from memory.retrieval.stages.working_set import load_working_set, servable_entries
 from memory.retrieval.trace import Trace, Verdict

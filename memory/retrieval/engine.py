@@ -1,7 +1,7 @@
 """All that differs between the two profiles. It is chosen once a recall, so that no stage asks which."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from memory.conflicts import BY_WORDS, Judge, ReaderJudge
@@ -33,6 +33,8 @@ class Engine:
     judge: Judge
     # None if the profile needs no vectors.
     embedder: Embedder | None
+    # True if the ledger wants the models, and they are not loaded.
+    is_fallback: bool = False
 
 
 LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, BY_WORDS, embedder=None)
@@ -52,7 +54,7 @@ def engine_for(settings: RecallSettings, requested: Profile | None = None) -> En
     except UnavailableError:
         if requested:
             raise
-        return LEXICAL
+        return replace(LEXICAL, is_fallback=True)
 
 
 @stage("index")

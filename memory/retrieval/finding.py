@@ -10,6 +10,8 @@ from memory.relevance import Check
 from memory.score import Score
 
 MAX_RELATED = 3
+# Of one memory, so many rivals are scored and named. A reply lists as many conflicts.
+MAX_CONFLICTS = 10
 
 
 class Outcome(StrEnum):
@@ -57,6 +59,8 @@ class Finding:
     focus: tuple[int, int] | None = None
     via: Via = "match"
     rivals: tuple[str, ...] = ()
+    # How many rivals it has beyond those that are named.
+    more_rivals: int = 0
     path: tuple[Step, ...] = ()
     # The ids of the earlier values that it brings up to date, the latest first, and of those folded into it.
     replaces: tuple[str, ...] = ()

@@ -66,11 +66,10 @@ def trace_recall(
     findings = order_by_time(context, findings)
     findings = expand_graph(context, findings)
     findings = add_working_set(context, findings, held)
-    findings = fill_bundle(request, findings)
     findings = name_contrasts(context, findings)
     verdict, reason = reach_verdict(context, findings)
 
-    return Trace(
+    trace = Trace(
         id=uuid4(),
         ledger_name=ledger.name,
         asked_by=asked_by,
@@ -83,4 +82,6 @@ def trace_recall(
         verdict=verdict,
         abstention_reason=reason,
         unread=runners_up(context.visible.index, candidates, findings),
+        warnings=context.warnings,
     )
+    return fill_bundle(trace)

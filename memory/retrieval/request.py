@@ -10,13 +10,15 @@ from memory.records import MemoryType, Status
 from memory.relevance import MAX_CANDIDATES, Mode
 from memory.retrieval.settings import Profile
 from memory.text import squash
-from memory.validation import Input, Integer, LocalMoment, Moment, Number, ShortText
+from memory.validation import Input, Integer, LocalMoment, Moment, Number, ShortText, json_of_at_most
 
 MAX_QUERY_LENGTH = 2000
 MAX_MEMORIES = MAX_CANDIDATES
+MAX_LISTED = 256
+MAX_INTENT_LENGTH = 16_000
 
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_LENGTH)]
-ShortTexts = Annotated[list[ShortText], Field(max_length=256)]
+ShortTexts = Annotated[list[ShortText], Field(max_length=MAX_LISTED)]
 Turn = Annotated[str, StringConstraints(max_length=8000)]
 
 
@@ -61,8 +63,8 @@ class RecallRequest(Input):
     )
     expand: bool = Field(default=True, description="Follow `supports` and `relates` links from the matches.")
     subjects: Annotated[ShortTexts, _any_of("subject")] = []
-    types: Annotated[list[MemoryType], _any_of("type")] = []
-    statuses: Annotated[list[Status], _any_of("status")] = []
+    types: Annotated[list[MemoryType], Field(max_length=MAX_LISTED), _any_of("type")] = []
+    statuses: Annotated[list[Status], Field(max_length=MAX_LISTED), _any_of("status")] = []
     tags_any: Annotated[ShortTexts, _any_of("tag")] = []
     tags_all: Annotated[ShortTexts, Filter(_has_every_tag)] = []
     created_after: Annotated[Moment | None, _CREATED_FROM] = Field(default=None, description="Inclusive.")
@@ -72,7 +74,9 @@ class RecallRequest(Input):
         default=None, description="Adds this session's working set to an answer."
     )
     include_provenance: bool = True
-    intent: str | dict[str, Any] | None = Field(default=None, description="Logged, never scored.")
+    intent: Annotated[str | dict[str, Any], json_of_at_most(MAX_INTENT_LENGTH)] | None = Field(
+        default=None, description="Logged, never scored."
+    )
 
     model_config = {"json_schema_extra": {"examples": [{"query": "Where does llm-gateway run?"}]}}
 

@@ -48,6 +48,13 @@ class RecallSettings(Thresholds):
     stale_task_days: Days = Field(default=30, title="Days until a task is stale")
     leave_out_stale_tasks: bool = Field(default=False, title="Leave out stale tasks")
     log_days: Days = Field(default=30, title="Days that recalls are logged")
+    log_megabytes: Integer = Field(
+        default=500,
+        ge=1,
+        le=1_000_000,
+        title="Megabytes of log",
+        description="Past this, the oldest recalls go.",
+    )
     working_set_hours: Integer = Field(
         default=24, ge=1, le=8760, title="Hours that an idle working set lasts"
     )

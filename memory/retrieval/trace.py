@@ -5,7 +5,7 @@ from uuid import UUID
 
 from memory.records import MemoryRecord
 from memory.relevance import MAX_CANDIDATES, Mode, Question, band_in
-from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.finding import MAX_CONFLICTS, Finding, Outcome
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
 
@@ -34,6 +34,7 @@ class Trace:
     abstention_reason: str | None
     # The ids of the likeliest candidates that the reader was not asked about.
     unread: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def served(self) -> list[Finding]:
@@ -67,11 +68,22 @@ class Trace:
     def finding_of(self, memory_id: str) -> Finding | None:
         return next((finding for finding in self.findings if finding.memory.id == memory_id), None)
 
+    def listed_conflicts(self) -> list[tuple[Finding, Finding]]:
+        """As many as a reply or a page shows."""
+        return self.conflicts()[: max(MAX_CONFLICTS, sum(bool(one.rivals) for one in self.served))]
+
     def conflicts(self) -> list[tuple[Finding, Finding]]:
-        """Each pair once. A side that has since been forgotten takes its pairs with it."""
+        """Each pair once, and first one for each served memory that has any.
+
+        A side that has since been forgotten takes its pairs with it.
+        """
         by_id = {finding.memory.id: finding for finding in self.findings}
+        ranked = [
+            (not (finding.served and place == 0), finding, rival)
+            for finding in self.findings
+            for place, rival in enumerate(filter(None, map(by_id.get, finding.rivals)))
+        ]
         pairs: dict[frozenset[str], tuple[Finding, Finding]] = {}
-        for finding in self.findings:
-            for rival in filter(None, map(by_id.get, finding.rivals)):
-                pairs.setdefault(frozenset([finding.memory.id, rival.memory.id]), (finding, rival))
+        for _, finding, rival in sorted(ranked, key=lambda one: one[0]):
+            pairs.setdefault(frozenset([finding.memory.id, rival.memory.id]), (finding, rival))
         return list(pairs.values())

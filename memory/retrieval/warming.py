@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from django.db import DatabaseError, close_old_connections
 
+from memory.db import keep_finishing_erasures
 from memory.index import catch_up_indexes, embed_backlogs, embeds_in_background
 from memory.models import Ledger
 from memory.relevance import loader
@@ -22,6 +23,7 @@ warming_up = threading.Event()
 
 
 def keep_warm(ledgers: Iterable[Ledger]) -> None:
+    keep_finishing_erasures()
     warming_up.set()
     embeds_in_background.set()
     loader.start_in_background()
@@ -44,4 +46,5 @@ def _follow(cold: list[Ledger]) -> None:
         finally:
             warming_up.clear()
         close_old_connections()
+        loader.retry_if_due()
         time.sleep(SECONDS_BETWEEN_LOOKS)

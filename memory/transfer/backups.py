@@ -9,10 +9,10 @@ from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.loader import MigrationLoader
 
-from memory.db import copy_tables, empty_write_ahead_log, sqlite_file
+from memory.db import as_default, copy_tables, erase_deleted_rows, sqlite_file, unnamed_sqlite
 from memory.errors import IdTakenError, InvalidError, UnavailableError
 from memory.models import Change, Ledger
 
@@ -39,17 +39,16 @@ def restore(path: Path, *, replace: bool = False) -> None:
     """Replace all data with the backup's, in one transaction. Running servers pick up the change."""
     if not replace and (Ledger.objects.exists() or User.objects.exists()):
         raise IdTakenError("This installation is not empty. Give --replace to discard all that it holds.")
-    with TemporaryDirectory(prefix="emr-restore-") as folder:
-        # An older backup needs migrating, which must not change the only copy of it.
-        working = Path(folder) / "backup.sqlite3"
-        _copy_if_sound(path, working)
-        with sqlite_file(working):
+    # An older backup needs migrating, which must not change the only copy of it.
+    with unnamed_sqlite("backup"):
+        _copy_if_sound(path)
+        with as_default("backup"):
             _require_known_version(path)
-            call_command("migrate", verbosity=0)
+            call_command("migrate", database="backup", verbosity=0)
             # New stamps make every running process see that the journal has changed, and rebuild its index.
             Change.objects.update(stamp=uuid4())
-        _read_copy(working)
-    empty_write_ahead_log()
+        _read_copy()
+    erase_deleted_rows()
 
 
 def _write_copy(target: Path) -> None:
@@ -64,25 +63,23 @@ def _write_copy(target: Path) -> None:
         copy_tables("default", "backup")
 
 
-def _read_copy(source: Path) -> None:
+def _read_copy() -> None:
     if connection.vendor == "sqlite":
         connection.ensure_connection()
-        with closing(sqlite3.connect(source)) as copy, connection.wrap_database_errors:
-            copy.backup(connection.connection)
-        return
-    with sqlite_file(source, alias="backup"):
+        with connection.wrap_database_errors:
+            connections["backup"].connection.backup(connection.connection)
+    else:
         copy_tables("backup", "default")
 
 
-def _copy_if_sound(path: Path, working: Path) -> None:
+def _copy_if_sound(path: Path) -> None:
+    connections["backup"].ensure_connection()
+    copy = connections["backup"].connection
     try:
-        with (
-            closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as backup,
-            closing(sqlite3.connect(working)) as copy,
-        ):
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as backup:
             backup.backup(copy)
-            copy.execute("SELECT 1 FROM memory_ledger")
-            [verdict] = copy.execute("PRAGMA integrity_check(1)").fetchone()
+        copy.execute("SELECT 1 FROM memory_ledger").fetchone()
+        [verdict] = copy.execute("PRAGMA integrity_check(1)").fetchone()
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":

@@ -8,8 +8,8 @@ from django.db.models.functions import Length
 from django.utils import timezone
 from django_tasks import task
 
-from memory.db import empty_write_ahead_log, heartbeat
-from memory.errors import InvalidError, LedgerError
+from memory.db import erase_deleted_rows, heartbeat
+from memory.errors import InvalidError, LedgerError, without_error_messages
 from memory.index import drop_indexes
 from memory.models import Import, ImportState, Ledger, Upload
 from memory.transfer.importing.options import PAGE_CONTROLS, ImportOptions
@@ -56,6 +56,7 @@ def start_import(batch: Import, state: ImportState, options: ImportOptions, *, b
 
 
 @task()
+@without_error_messages
 def perform_import(import_id: int) -> None:
     try:
         with heartbeat(Import.objects.filter(pk=import_id), SECONDS_BETWEEN_HEARTBEATS):
@@ -101,5 +102,6 @@ def _details_of(preview: ImportSummary) -> dict[str, Any]:
 
 
 def discard_uploads(batch: Import) -> None:
-    Upload.objects.filter(batch__in=batch.attempts()).delete()
-    transaction.on_commit(empty_write_ahead_log, robust=True)
+    with transaction.atomic():
+        Upload.objects.filter(batch__in=batch.attempts()).delete()
+        erase_deleted_rows()

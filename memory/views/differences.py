@@ -2,10 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
+from memory.models import may_lack_links
 from memory.records import RECORD_JSON, MemoryRecord
 
 _NOT_SHOWN = {"id", "version", "created_at", "updated_at", "supersedes", "superseded_by"}
@@ -19,12 +20,20 @@ class Difference:
 
 
 def differences(earlier: MemoryRecord, later: MemoryRecord) -> list[Difference]:
+    if may_lack_links(later):
+        # An old link that only moved out of the snapshot, or back into it, has not changed.
+        earlier, later = _without_oldest_link(earlier, later), _without_oldest_link(later, earlier)
     before, after = (RECORD_JSON.dump_python(one, mode="json") for one in (earlier, later))
     return [
         Difference(name.replace("_", " "), _runs(before.get(name), value))
         for name, value in after.items()
         if name not in _NOT_SHOWN and value != before.get(name)
     ]
+
+
+def _without_oldest_link(memory: MemoryRecord, other: MemoryRecord) -> MemoryRecord:
+    links = memory.links[-len(other.links) :]
+    return replace(memory, links=links if not links or links[0] in other.links else links[1:])
 
 
 def _as_text(value: Any) -> str:

@@ -14,6 +14,7 @@ from django_htmx.middleware import HtmxDetails
 
 from memory import access
 from memory.curation import Receipt
+from memory.db import erasure_is_pending
 from memory.errors import InvalidError, LedgerError, database_problem
 from memory.models import Ledger, Role
 from memory.validation import is_storable
@@ -84,7 +85,8 @@ def actor(request: HttpRequest) -> str:
 
 
 def show(request: PageRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    return render(request, template, {"ledger": getattr(request, "ledger", None), **context}, status=status)
+    shared = {"ledger": getattr(request, "ledger", None), "erasure_is_pending": erasure_is_pending}
+    return render(request, template, shared | context, status=status)
 
 
 def wants_fragment(request: PageRequest) -> bool:

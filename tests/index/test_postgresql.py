@@ -2,6 +2,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from django.db import connection
 
@@ -10,8 +11,13 @@ from bench.data.scratch import scratch_database
 from bench.data.suite import load_suite
 from bench.quality.runner import run_suite
 from bench.quality.summary import summarise
-from memory.index import pgvector
+from memory.curation import NewMemory
+from memory.curation.adding import unsaved_memory
+from memory.db import versions
+from memory.errors import UnavailableError
+from memory.index import STORED_AS, pgvector
 from memory.index.cache import current_index
+from memory.models import Embedding, Memory
 from tests.ledgers import ask, remember
 from tests.processes import Installation, call
 
@@ -103,3 +109,52 @@ def test_a_suite_scores_the_same_on_both_databases(db, models, profile):
     with scratch_database():
         on_sqlite = figures()
     assert figures() == pytest.approx(on_sqlite, abs=0.01)
+
+
+def store_vectors(ledger, windows_by_memory):
+    """Returns a search over them."""
+    memories = [
+        unsaved_memory(NewMemory(content="A note"), f"n{n}", "") for n in range(len(windows_by_memory))
+    ]
+    for memory in memories:
+        memory.ledger = ledger
+    Embedding.objects.bulk_create(
+        Embedding(
+            memory=memory, window=window, vector=(one / np.linalg.norm(one)).astype(STORED_AS).tobytes()
+        )
+        for memory, windows in zip(Memory.objects.bulk_create(memories), windows_by_memory, strict=True)
+        for window, one in enumerate(windows)
+    )
+    return pgvector.DatabaseVectors(np.array([memory.pk for memory in memories]))
+
+
+def test_the_planner_itself_chooses_the_index_and_a_second_scan_gets_past_long_memories(ledger, monkeypatch):
+    noise = np.random.default_rng(0)
+    basis = noise.normal(size=(12, 384))
+    asked = (basis[0] / np.linalg.norm(basis[0])).astype(np.float32)
+    long_memory = basis[0] + 0.1 * noise.normal(size=(40, 12)) @ basis
+    search = store_vectors(ledger, [long_memory, *(noise.normal(size=(4000, 1, 12)) @ basis)])
+    everything = np.ones(search.covers, np.bool_)
+    exact = search.closest(asked, everything, 5, exact=True)
+
+    compared, compare = [], pgvector.DatabaseVectors._exact
+    monkeypatch.setattr(
+        pgvector.DatabaseVectors, "_exact", lambda *given: compared.append(len(given[2])) or compare(*given)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE memory_embedding")
+        assert list(search.closest(asked, everything, 5)) == list(exact)
+        cursor.execute("SELECT pg_stat_get_xact_numscans('closest_windows'::regclass)")
+        assert cursor.fetchone()[0] >= 2
+    assert compared[0] < 200
+
+
+@pytest.mark.parametrize(
+    ("found", "message"),
+    [([], "has no pgvector"), ([("0.7.4", "0.8.1")], "has pgvector 0.7.4.*ALTER EXTENSION")],
+)
+def test_a_missing_or_old_pgvector_is_named_at_start(db, monkeypatch, found, message):
+    versions.require_pgvector()
+    monkeypatch.setattr(versions, "select_rows", lambda sql: found)
+    with pytest.raises(UnavailableError, match=message):
+        versions.require_pgvector()

@@ -1,4 +1,5 @@
 import logging
+import sqlite3
 
 import httpx2
 import pytest
@@ -10,7 +11,11 @@ from tests.processes import call
 
 def test_the_documented_proxy_settings_pass_the_deployment_check(installation):
     emr = installation(EMR_BEHIND_TLS="1", EMR_ALLOWED_HOSTS="emr.example.com")
-    assert "no issues (0 silenced)" in emr.run("check", "--deploy", "--fail-level", "WARNING")
+    with emr.start("check", "--deploy", "--fail-level", "WARNING") as check:
+        said = "".join(check.communicate())
+    has_the_bug = not emr.environment["DATABASE_URL"] and sqlite3.sqlite_version_info < (3, 51, 3)
+    assert check.returncode == 0
+    assert ("WAL-reset bug" if has_the_bug else "no issues (0 silenced)") in said
     with emr.serving() as (url, _):
         assert httpx2.get(f"{url}accounts/login/").status_code == 301
         proxied = httpx2.get(

@@ -6,7 +6,6 @@ import resource
 import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
@@ -14,7 +13,7 @@ from urllib.error import HTTPError, URLError
 import pytest
 
 from tests.ledgers import write_jsonl
-from tests.processes import ROOT, call, finish
+from tests.processes import ROOT, call, finish, wait_until
 
 RACER = """
 from contextlib import suppress
@@ -44,13 +43,6 @@ def token(emr):
 
 def exported(emr):
     return [json.loads(line) for line in emr.run("export_memories", "--ledger", "ops").splitlines()]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def notes(tmp_path, count):

@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from memory.mcp import McpEndpoint
 from tests.processes import ROOT
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -66,3 +67,16 @@ def test_http_checks_the_token_host_origin_size_and_rate(site):
     assert post().json()["result"] == {}
     assert post(PING | {"padding": "x" * 1_100_000}).status_code == 413
     assert int(post().headers["Retry-After"]) > 0
+
+
+def test_the_endpoint_starts_again_after_a_crash():
+    async def crash_and_call():
+        endpoint = McpEndpoint(None)
+        first = await endpoint._application()
+        endpoint._running.cancel()
+        await anyio.wait_all_tasks_blocked()
+        second = await endpoint._application()
+        assert (second.__self__ is first.__self__, endpoint._running.done()) == (False, False)
+        endpoint._running.cancel()
+
+    anyio.run(crash_and_call)

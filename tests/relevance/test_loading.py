@@ -11,9 +11,10 @@ from memory.relevance.semantic import models as loading
 from memory.relevance.semantic.gate import load_gate
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS
 from memory.views import monitoring, recalls
-from tests.processes import Installation, call
+from tests.processes import Installation, call, wait_until
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
+ONLY_FOR_BUILDING = shutil.ignore_patterns("*.safetensors", "Xenova*")
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def test_models_that_the_gate_was_not_fitted_to_are_refused(monkeypatch, part, c
         loading.load_models()
 
 
-def test_without_the_models_the_server_is_lexical_and_says_so(tmp_path):
+def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_path, settings, models):
     empty = {"EMR_MODEL_DIR": str(tmp_path / "models"), "HF_HOME": str(tmp_path / "hub")}
     emr = Installation(tmp_path / "data", **empty, **OFFLINE)
     with emr.serving("--demo") as (url, _):
@@ -48,11 +49,24 @@ def test_without_the_models_the_server_is_lexical_and_says_so(tmp_path):
         assert call(f"{url}healthz")["profile"] == "lexical"
         reply = call(f"{url}api/v1/recall", token, {"query": "llm-gateway port"})
         assert (reply["profile"], reply["verdict"]) == ("lexical", "answered")
+        asked = {"name": "emr_recall", "arguments": {"query": "llm-gateway port"}}
+        over_mcp = call(
+            f"{url}mcp", token, {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": asked}
+        )
+        answered = call(f"{url}api/v1/answer", token, asked["arguments"])
+        for one in (reply, answered, over_mcp["result"]["structuredContent"]):
+            assert (one["profile"], "by their words alone" in one["warnings"][0]) == ("lexical", True)
+        assert reply["warnings"][0] in reply["context"]
         with pytest.raises(HTTPError, match="503") as refusal:
             call(f"{url}api/v1/recall", token, {"query": "llm-gateway port", "profile": "semantic"})
         assert json.load(refusal.value)["code"] == "unavailable"
+        assert "could not be downloaded" in emr.start("fetch_models").communicate()[1]
+
+        shutil.copytree(settings.MODEL_DIR, tmp_path / "models", dirs_exist_ok=True, ignore=ONLY_FOR_BUILDING)
+        wait_until(lambda: call(f"{url}healthz")["profile"] == "semantic")
+        reply = call(f"{url}api/v1/recall", token, {"query": "llm-gateway port"})
+        assert (reply["profile"], reply["warnings"]) == ("semantic", [])
     assert "recall is lexical" in emr.server_log
-    assert "could not be downloaded" in emr.start("fetch_models").communicate()[1]
 
 
 def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, settings, models):

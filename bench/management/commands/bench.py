@@ -18,12 +18,22 @@ from bench.reports import (
     describe_conflicts,
     describe_imports,
     describe_long_texts,
+    describe_many_ledgers,
     describe_pages,
     describe_relations,
+    describe_soak,
     describe_speed,
     describe_suites,
 )
-from bench.speed import SIZES, measure_imports, measure_long_texts, measure_pages, measure_speed
+from bench.soak import run_soak
+from bench.speed import (
+    SIZES,
+    measure_imports,
+    measure_long_texts,
+    measure_many_ledgers,
+    measure_pages,
+    measure_speed,
+)
 from bench.tuning import ablate, observe_for_fitting
 from memory.management import LedgerCommand
 from memory.retrieval import Profile, RecallSettings, engine_for
@@ -62,6 +72,13 @@ class Command(LedgerCommand):
         )
         instead.add_argument("--pages", action="store_true", help="time the dashboard at two sizes instead")
         instead.add_argument("--imports", action="store_true", help="time imports at two sizes instead")
+        instead.add_argument("--ledgers", action="store_true", help="time many small ledgers in turn instead")
+        instead.add_argument(
+            "--soak",
+            type=int,
+            metavar="KILLS",
+            help="write, recall and forget while servers are killed instead",
+        )
         instead.add_argument(
             "--speed",
             nargs="*",
@@ -79,6 +96,9 @@ class Command(LedgerCommand):
                 speeds = measure_speed(suite, sorted(options["speed"] or SIZES), options["postgres"])
                 self._print({"speed": speeds}, describe_speed(suite.name, speeds))
             return
+        if options["soak"] is not None:
+            self._soak(options["soak"], options["postgres"])
+            return
         with scratch_database(options["postgres"]):
             if options["conflicts"]:
                 profile = engine_for(RecallSettings(), profile).profile
@@ -93,6 +113,9 @@ class Command(LedgerCommand):
             elif options["pages"]:
                 times = measure_pages()
                 self._print({"pages": times}, describe_pages(times))
+            elif options["ledgers"]:
+                in_turn = measure_many_ledgers()
+                self._print({"ledgers": in_turn}, describe_many_ledgers(in_turn))
             elif options["imports"]:
                 imports, long_texts = measure_imports(), measure_long_texts()
                 lines = [*describe_imports(imports), *describe_long_texts(long_texts)]
@@ -101,6 +124,12 @@ class Command(LedgerCommand):
                 halves = [half for half in Half if options["show_failures"] in ("all", half)]
                 with buried(suites, options["crowd"]) as crowded:
                     self._run(crowded, profile, halves)
+
+    def _soak(self, kills: int, database_url: str | None) -> None:
+        soak = run_soak(kills, database_url)
+        self._print({"soak": soak}, describe_soak(soak))
+        if not soak.passed:
+            raise CommandError("The soak run broke a promise, or was too short to try each.")
 
     def _run(self, suites: list[Suite], profile: Profile | None, halves: list[Half]) -> None:
         runs = [run_suite(suite, profile) for suite in suites]

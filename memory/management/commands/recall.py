@@ -51,6 +51,7 @@ class Command(LedgerCommand):
 
 def _summary(reply: Recall) -> Iterator[str]:
     yield f"{reply.verdict}: {reply.abstention_reason}" if reply.abstained else reply.verdict
+    yield from (f"  warning: {warning}" for warning in reply.warnings)
     if reply.period:
         yield f"  period: {days_of(reply.period)}"
     if reply.bundle and reply.mode == Mode.CONTEXT:
@@ -70,6 +71,8 @@ def _summary(reply: Recall) -> Iterator[str]:
     for conflict in reply.conflicts:
         sides = zip(conflict.memory_ids, conflict.contents, strict=True)
         yield "  conflict: " + " against ".join(f"[{memory_id}] {content}" for memory_id, content in sides)
+    if reply.more_conflicts:
+        yield f"  There are about {reply.more_conflicts} more conflicts."
 
 
 def _explanation(trace: Trace) -> Iterator[str]:

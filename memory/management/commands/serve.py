@@ -1,22 +1,23 @@
 import contextlib
 import secrets
-import socket
 from typing import Any
 
 import uvicorn
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 from django.db import connections
 
 from memory import demo
-from memory.index import LEDGERS_KEPT
 from memory.management.base import LedgerCommand
+from memory.management.listening import listen, server_config
 from memory.management.supervisor import keep_worker_running
 from memory.models import Ledger, parse_rate
 from memory.retrieval import keep_warm
 
 FIRST_USER = "admin"
+# The others are indexed when they are first asked.
+LEDGERS_WARMED = 64
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 
 
@@ -32,11 +33,11 @@ class Command(LedgerCommand):
         if settings.API_RATE_LIMIT:
             parse_rate(settings.API_RATE_LIMIT)
         # Listen first: the first password is shown only once, and should not be spent on a start that fails.
-        listener = _listen(host, port)
+        listener = listen(host, port)
         # The demo is stored without waiting for the models; warming up embeds it.
         if options["demo"]:
             demo.load_demo()
-        keep_warm(Ledger.objects.all()[:LEDGERS_KEPT])
+        keep_warm(Ledger.objects.all()[:LEDGERS_WARMED])
         keep_worker_running()
         name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
@@ -49,22 +50,9 @@ class Command(LedgerCommand):
         self.stdout.flush()
 
         connections.close_all()
-        # The access log is off because a page's URL holds the question.
-        config = uvicorn.Config("emrsite.asgi:application", lifespan="off", access_log=False, log_config=None)
+        config = server_config()
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run(sockets=[listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from error
-    # Connections inherit this. Without it, each reply on a kept-alive one waits 40 ms for an ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _first_login() -> str:

@@ -4,6 +4,7 @@ import logging
 import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from time import monotonic
 
 from memory.encoders import Embedder, Encoders, Reader, load_encoders
 from memory.errors import UnavailableError
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 COSINE_TOLERANCE, MARGIN_TOLERANCE = 0.01, 1.0
 # How long a request waits for a server's start-up. Loading takes seconds; a download may take minutes.
 START_UP_WAIT_SECONDS = 15
+SECONDS_BETWEEN_TRIES = 15
 
 
 @dataclass(frozen=True)
@@ -52,28 +54,35 @@ def load_models() -> Models:
 
 
 class Loader:
-    """One attempt a process: a failed download is not repeated for every recall."""
+    """After a failure it tries again now and then, in the background, so that no recall waits for that."""
 
     def __init__(self) -> None:
         self._result: Future[Models] = Future()
-        self._started = threading.Lock()
+        self._started, self._retrying = threading.Lock(), threading.Lock()
         self._timeout: float | None = None
+        self._tried_at = monotonic()
 
     def start_in_background(self) -> None:
         self._timeout = START_UP_WAIT_SECONDS
         if self._started.acquire(blocking=False):
-            threading.Thread(target=self._load, name="load-models", daemon=True).start()
+            threading.Thread(target=self._load, args=[self._result], name="load-models", daemon=True).start()
 
     def get(self) -> Models:
         if self._started.acquire(blocking=False):
-            self._load()
+            self._load(self._result)
         wait([self._result], self._timeout)
         if problem := self.problem:
+            self.retry_if_due()
             raise UnavailableError(f"'semantic' is unavailable. {problem}", field="profile")
         return self._result.result()
 
     def wait(self) -> None:
         wait([self._result])
+
+    def retry_if_due(self) -> None:
+        is_due = self.problem and not self.is_loading and monotonic() - self._tried_at > SECONDS_BETWEEN_TRIES
+        if is_due and self._retrying.acquire(blocking=False):
+            threading.Thread(target=self._retry, name="load-models", daemon=True).start()
 
     @property
     def is_loading(self) -> bool:
@@ -86,15 +95,24 @@ class Loader:
         error = self._result.exception() if self._result.done() else None
         return str(error) if error else None
 
-    def _load(self) -> None:
+    def _retry(self) -> None:
+        attempt = Future[Models]()
+        self._load(attempt)
+        self._result = attempt
+        self._retrying.release()
+
+    def _load(self, result: Future[Models]) -> None:
+        earlier_problem = self.problem
         try:
-            self._result.set_result(load_models())
+            result.set_result(load_models())
         except BaseException as error:
+            self._tried_at = monotonic()
             # Whatever went wrong, those who wait must hear of it.
-            self._result.set_exception(error)
+            result.set_exception(error)
             if not isinstance(error, Exception):
                 raise
-            logger.warning("The models could not be loaded, so recall is lexical. %s", error)
+            if str(error) != earlier_problem:
+                logger.warning("The models could not be loaded, so recall is lexical. %s", error)
 
 
 loader = Loader()

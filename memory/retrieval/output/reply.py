@@ -14,6 +14,7 @@ from memory.relevance import Mode
 from memory.retrieval.activation import components
 from memory.retrieval.finding import Finding, Step, Via, near_misses
 from memory.retrieval.output import wording
+from memory.retrieval.output.budget import SHORTEST_EXCERPT, excerpt_within
 from memory.retrieval.output.prompt import write_prompt
 from memory.retrieval.settings import Profile
 from memory.retrieval.trace import Trace, Verdict
@@ -107,6 +108,9 @@ class Recall(BaseModel):
     period: Period | None = None
     related: list[RelatedMemory]
     conflicts: list[Conflict]
+    # About how many further conflicts there are, beyond those listed.
+    more_conflicts: int = 0
+    warnings: list[str] = []
     provenance: list[Provenance]
     context: str
     explain_url: str
@@ -123,6 +127,7 @@ class Recall(BaseModel):
 @stage("reply")
 def write_reply(trace: Trace) -> Recall:
     related = near_misses(trace.findings) if trace.verdict == Verdict.RELATED else []
+    pairs, listed = trace.conflicts(), trace.listed_conflicts()
     return Recall(
         recall_id=str(trace.id),
         profile=trace.settings.profile,
@@ -135,7 +140,9 @@ def write_reply(trace: Trace) -> Recall:
         more=trace.more,
         period=trace.question.time.period,
         related=[_related(finding) for finding in related],
-        conflicts=[Conflict.between(first.memory, second.memory) for first, second in trace.conflicts()],
+        conflicts=[_conflict(trace, *pair) for pair in listed],
+        more_conflicts=len(pairs) - len(listed) + sum(one.more_rivals for one in trace.findings),
+        warnings=list(trace.warnings),
         provenance=[_provenance(finding) for finding in trace.served if trace.request.include_provenance],
         context=write_prompt(trace),
         explain_url=reverse("logged_recall", args=[trace.ledger_name, trace.id]),
@@ -165,6 +172,15 @@ def _served(trace: Trace, finding: Finding) -> ServedMemory:
         restated_by=list(finding.restated_by),
         outdated_since=finding.outdated_since,
     )
+
+
+def _conflict(trace: Trace, first: Finding, second: Finding) -> Conflict:
+    conflict, budget = Conflict.between(first.memory, second.memory), trace.request.token_budget
+    if budget is not None:
+        texts = [(side.memory.content, side.focus) for side in (first, second)]
+        tokens = max(budget, SHORTEST_EXCERPT)
+        conflict.contents = [text[slice(*excerpt_within(text, focus, tokens))] for text, focus in texts]
+    return conflict
 
 
 def _span(finding: Finding) -> Span | None:

@@ -29,6 +29,11 @@ ONLY_AT_ANOTHER_TIME = "What the ledger has on this is from another time than th
 NOTHING_IN_THE_PERIOD = "The ledger has nothing on this from the time that was asked about."
 NOTHING_STORED = "No stored memory is about this."
 
+MODELS_NOT_LOADED = (
+    "The semantic models are not loaded, so memories were matched by their words alone. One may be about "
+    "someone or something else than was asked, and a paraphrase may have been missed."
+)
+
 KINDS = {
     QueryKind.QUESTION: "a direct question",
     QueryKind.SEVERAL: "a question that needs several memories",

@@ -1,58 +1,62 @@
 """Cuts what is to be served to the caller's limits, in order, never by activation per token."""
 
-import math
 from dataclasses import replace
 
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
-from memory.retrieval.request import RecallRequest
-
-CHARACTERS_PER_TOKEN = 4
-
-
-def count_tokens(text: str) -> int:
-    return math.ceil(len(text) / CHARACTERS_PER_TOKEN)
+from memory.retrieval.output.budget import SHORTEST_EXCERPT, count_tokens, excerpt_within, room_left
+from memory.retrieval.output.prompt import write_prompt
+from memory.retrieval.trace import Trace
 
 
-def fill_bundle(request: RecallRequest, findings: list[Finding]) -> list[Finding]:
-    budget = request.token_budget
-    filled, places, tokens = [], 0, 0
-    for finding in findings:
-        if finding.served:
-            places += 1
-            tokens += count_tokens(finding.content)
-            if places > request.max_memories:
-                finding = _left_out(finding, "max_memories", request.max_memories)
-            elif budget is not None and tokens > budget:
-                finding = _cut(finding, budget) if places == 1 else _left_out(finding, "token_budget", budget)
-        filled.append(finding)
-    return filled if budget is None else _with_history_that_fits(filled, budget)
+def fill_bundle(trace: Trace) -> Trace:
+    request = trace.request
+    trace = _leave_out(trace, request.max_memories, "max_memories", request.max_memories)
+    if request.token_budget is None or not trace.served:
+        return trace
+    budget, histories = request.token_budget, {one.memory.id: one.replaces for one in trace.served}
+    trace = _with(trace, *(replace(one, replaces=()) for one in trace.served))
+    while len(trace.served) > 1 and _excess(trace, budget) > 0:
+        trace = _leave_out(trace, len(trace.served) - 1, "token_budget", budget)
+    if _excess(trace, budget) > 0:
+        return _cut_to_fit(trace, budget)
+    return _with_history_that_fits(trace, histories, budget)
 
 
-def _with_history_that_fits(findings: list[Finding], budget: int) -> list[Finding]:
-    """Earlier values get only the room that the served memories leave."""
-    sizes = {finding.memory.id: count_tokens(finding.content) for finding in findings}
-    room = budget - sum(sizes[finding.memory.id] for finding in findings if finding.served)
-    return [
-        replace(finding, replaces=tuple(one for one in finding.replaces if (room := room - sizes[one]) >= 0))
-        if finding.served
-        else finding
-        for finding in findings
-    ]
+def _excess(trace: Trace, budget: int) -> int:
+    """The memories' own text must fit the budget, and so must the prompt that quotes it."""
+    quoted = [one.content for one in trace.served]
+    quoted += [earlier.content for one in trace.served for earlier in trace.earlier_values(one)]
+    return int(max(sum(map(count_tokens, quoted)) - budget, -room_left(budget, write_prompt(trace))))
 
 
-def _left_out(finding: Finding, limit: str, value: int) -> Finding:
-    return finding.with_outcome(Outcome.NO_ROOM, wording.no_room(limit, value))
+def _leave_out(trace: Trace, kept: int, limit: str, value: int) -> Trace:
+    reason = wording.no_room(limit, value)
+    return _with(trace, *(one.with_outcome(Outcome.NO_ROOM, reason) for one in trace.served[kept:]))
 
 
-def _cut(finding: Finding, budget: int) -> Finding:
+def _cut_to_fit(trace: Trace, budget: int) -> Trace:
     """The top match is served whatever the budget, cut around its answer where that is known."""
-    return replace(finding, excerpt=excerpt_within(finding.content, finding.focus, budget))
+    [top], shortest = trace.served, min(budget, SHORTEST_EXCERPT)
+    tokens = count_tokens(top.content)
+    while tokens > shortest and (excess := _excess(trace, budget)) > 0:
+        # By halves at most, since escaped characters take more room in the prompt than in the memory.
+        tokens = min(max(tokens - excess, tokens // 2, shortest), budget)
+        trace = _with(trace, replace(top, excerpt=excerpt_within(top.content, top.focus, tokens)))
+    return trace
 
 
-def excerpt_within(content: str, span: tuple[int, int] | None, budget: int) -> tuple[int, int]:
-    length = budget * CHARACTERS_PER_TOKEN
-    first, last = span or (0, 0)
-    centred = min(first, (first + last - length) // 2)
-    start = max(0, min(centred, len(content) - length))
-    return start, start + length
+def _with_history_that_fits(trace: Trace, histories: dict[str, tuple[str, ...]], budget: int) -> Trace:
+    """Earlier values get only the room that the served memories leave."""
+    for finding in trace.served:
+        for earlier_id in histories[finding.memory.id]:
+            finding = replace(finding, replaces=(*finding.replaces, earlier_id))
+            if _excess(longer := _with(trace, finding), budget) > 0:
+                return trace
+            trace = longer
+    return trace
+
+
+def _with(trace: Trace, *changed: Finding) -> Trace:
+    by_id = {finding.memory.id: finding for finding in changed}
+    return replace(trace, findings=[by_id.get(finding.memory.id, finding) for finding in trace.findings])

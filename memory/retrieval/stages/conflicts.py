@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from memory.index import Entry
 from memory.metrics import stage
 from memory.records import MemoryRecord, Status
 from memory.relevance import Mode
-from memory.retrieval.finding import Finding, Outcome
+from memory.retrieval.finding import MAX_CONFLICTS, Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
 from memory.retrieval.stages.gate import inherit_relevance, score_non_candidate
@@ -41,21 +42,31 @@ def is_withheld(memory: MemoryRecord, rivals: list[MemoryRecord]) -> bool:
     return any(memory.status == Status.DRAFT or rival.status == Status.VERIFIED for rival in rivals)
 
 
+def most_trusted(rivals: list[Entry]) -> list[Entry]:
+    """As many as are named. Verified ones come first, since they decide what is served."""
+    return sorted(rivals, key=lambda rival: rival.memory.status != Status.VERIFIED)[:MAX_CONFLICTS]
+
+
 def _record_rivals(
     context: RecallContext, memory_id: str, by_id: dict[str, Finding], rivalries: Rivalries
 ) -> None:
     """Note each rivalry on both sides, and give each rival a finding so that the reply can quote it."""
     entry = context.entry(memory_id)
-    for rival in context.relatives.rivals(entry):
-        rivalries[memory_id][rival.memory.id] = rival.memory
-        rivalries[rival.memory.id][memory_id] = entry.memory
-        if rival.memory.id not in by_id:
+    rivals = context.relatives.rivals(entry)
+    named = most_trusted(rivals)
+    for rival in rivals:
+        if rival in named and rival.memory.id not in by_id:
             by_id[rival.memory.id] = score_non_candidate(context, rival)
+        if rival.memory.id in by_id:
+            rivalries[memory_id][rival.memory.id] = rival.memory
+            rivalries[rival.memory.id][memory_id] = entry.memory
+    by_id[memory_id] = replace(by_id[memory_id], more_rivals=len(rivals) - len(named))
 
 
 def _judged(finding: Finding, rivals: list[MemoryRecord]) -> Finding:
     if not rivals:
         return finding
+    rivals = sorted(rivals, key=lambda rival: rival.status != Status.VERIFIED)[:MAX_CONFLICTS]
     finding = replace(finding, rivals=tuple(rival.id for rival in rivals))
     verified = [rival.id for rival in rivals if rival.status == Status.VERIFIED]
     if finding.memory.status == Status.DRAFT and verified:

@@ -12,7 +12,7 @@ from memory.index import Entry
 from memory.models import Ledger, WorkingEntry
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
-from memory.retrieval.stages.conflicts import is_withheld
+from memory.retrieval.stages.conflicts import is_withheld, most_trusted
 from memory.retrieval.stages.context import RecallContext
 from memory.retrieval.stages.gate import score_non_candidate, unscored
 from memory.score import Score
@@ -67,7 +67,7 @@ def servable_entries(
     """Those that are live, up to date and not in dispute, each with the drafts that it overrules."""
     for one in held:
         if entry := relatives.visible.entry(one.memory_id):
-            rivals = relatives.rivals(entry)
+            rivals = most_trusted(relatives.rivals(entry))
             withheld = is_withheld(entry.memory, [rival.memory for rival in rivals])
             if not withheld and not relatives.later_values(entry):
                 yield one, entry, rivals
