@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import NamedTuple, Self
+from typing import NamedTuple, ParamSpec, Self
 
 __all__ = [
     "BackendError",
@@ -21,6 +21,8 @@ __all__ = [
 logger = logging.getLogger(__name__)
 
 LONGEST_ERROR = 2000
+
+Arguments = ParamSpec("Arguments")
 
 
 class Fault(NamedTuple):
@@ -101,13 +103,13 @@ def shortened(message: str) -> str:
     return f"{message[:LONGEST_ERROR]}… ({left_out:,} more characters)" if left_out > 0 else message
 
 
-def without_error_messages(job: Callable[[int], None]) -> Callable[[int], None]:
+def without_error_messages(job: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """The queue stores a failed job's traceback, whose message may quote a memory."""
 
     @wraps(job)
-    def guarded(key: int) -> None:
+    def guarded(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
         try:
-            job(key)
+            job(*arguments, **options)
         except Exception as error:
             logger.exception("The job %s failed.", job.__name__)
             raise RuntimeError(type(error).__name__) from None

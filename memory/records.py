@@ -9,6 +9,8 @@ from pydantic import TypeAdapter
 
 # The ids of drafts that quote a working set. Forgetting looks for its text in these.
 CONSOLIDATION_PREFIX = "consolidation-"
+# The ids of a conversation's turns. A fact that was drawn from one has its id, then FACT_INFIX and a number.
+TURN_PREFIX, FACT_INFIX = "turn-", "-fact-"
 
 
 class MemoryType(StrEnum):
@@ -84,6 +86,14 @@ class MemoryRecord:
     @property
     def compatible_ids(self) -> set[str]:
         return {link.other_end(self.id) for link in self.links if link.kind == LinkKind.COMPATIBLE}
+
+    @property
+    def is_from_a_conversation(self) -> bool:
+        return self.id.startswith(TURN_PREFIX)
+
+    @property
+    def is_the_assistants(self) -> bool:
+        return self.is_from_a_conversation and self.metadata.get("role") == "assistant"
 
     def is_expired(self, now: datetime) -> bool:
         return self.valid_until is not None and self.valid_until <= now

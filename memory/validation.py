@@ -12,15 +12,18 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    GetJsonSchemaHandler,
     StringConstraints,
     ValidationError,
     field_validator,
     model_validator,
 )
+from pydantic_core import CoreSchema
 
 from memory.errors import Fault, InvalidError
 
 MAX_NESTING = 32
+_BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -114,6 +117,15 @@ class Input(BaseModel):
     def _storable(cls, value: Any) -> Any:
         check_storable(value)
         return value
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        """Pydantic publishes a bound under its own name when a validator comes between it and the number."""
+        schema = handler(core)
+        for field in handler.resolve_ref_schema(schema).get("properties", {}).values():
+            for option in field.get("anyOf", [field]):
+                option.update({name: option.pop(own) for own, name in _BOUNDS.items() if own in option})
+        return schema
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:

@@ -20,6 +20,9 @@ class _Handler(BaseHTTPRequestHandler):
             reply = [json.dumps(reply).encode()]
         with suppress(ConnectionError):
             self.send_response(self.server.status)
+            self.send_header("Content-Type", "application/json")
+            for name, value in self.server.reply_headers.items():
+                self.send_header(name, value)
             self.end_headers()
             for chunk in reply:
                 self.wfile.write(chunk)
@@ -32,7 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
 def chat_server():
     """Set `reply` to a function of the request's body, which returns a JSON object or chunks of bytes."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.requests, server.status = [], 200
+        server.requests, server.status, server.reply_headers = [], 200, {}
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -11,7 +11,10 @@ def doc(name):
     return (ROOT / "docs" / name).read_text()
 
 
-@pytest.mark.parametrize("module", ["memory.retrieval", "memory.curation", "memory.agent", "memory.transfer"])
+@pytest.mark.parametrize(
+    "module",
+    ["memory.retrieval", "memory.curation", "memory.agent", "memory.conversations", "memory.transfer"],
+)
 def test_the_documented_python_surface_is_the_real_one(module):
     [row] = [line for line in doc("api.md").splitlines() if line.startswith(f"| `{module}`")]
     assert set(re.findall(r"`(\w+)`", row)) == set(importlib.import_module(module).__all__)

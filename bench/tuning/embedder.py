@@ -9,7 +9,6 @@ from torch.nn import functional
 
 from bench.data import Case
 from bench.quality import NEAR_MISS
-from bench.tuning.histories import load_histories
 from bench.tuning.ledgers import TrainingLedger, load_training
 from bench.tuning.tunable import Tensor, Tokens, Tunable
 from memory.encoders import Family, QueryKind
@@ -30,7 +29,7 @@ CASES_A_STEP, CHUNK = 130, 32
 def tune_embedder(family: Family, seed: int, epochs: int) -> None:
     tunable, chance = Tunable(family.embedder, seed, {"text_head": len(QueryKind)}), Random(seed)
     tunable.tokenizer.enable_truncation(MAX_TOKENS)
-    ledgers = load_training() + [one.as_ledger() for one in load_histories() if one.questions]
+    ledgers = load_training()
     steps = [
         replace(ledger, cases=chance.sample(ledger.cases, min(CASES_A_STEP, len(ledger.cases))))
         for _ in range(epochs)

@@ -1,6 +1,7 @@
 """Who may do what: permissions, each operation as a token may call it, and rate limits."""
 
 from memory.access.callers import (
+    add_conversation,
     add_memories,
     add_memory,
     admit,
@@ -9,17 +10,18 @@ from memory.access.callers import (
     edit_memory,
     for_user,
     forget_memory,
+    forget_or_ask_editors,
     forget_user,
     get_memory,
     give_feedback,
     link_memories,
-    list_memories,
     own_recall,
     reinforce,
     unlink_memories,
     upsert_memory,
 )
 from memory.access.history import History, get_history
+from memory.access.listing import UserSummary, copies_of, list_memories, list_recallable, list_users
 from memory.access.passwords import may_set_password, password_links
 from memory.access.permissions import (
     fetchable_by,
@@ -35,15 +37,19 @@ from memory.access.permissions import (
 
 __all__ = [
     "History",
+    "UserSummary",
+    "add_conversation",
     "add_memories",
     "add_memory",
     "admit",
     "consolidate",
+    "copies_of",
     "correct",
     "edit_memory",
     "fetchable_by",
     "for_user",
     "forget_memory",
+    "forget_or_ask_editors",
     "forget_user",
     "get_history",
     "get_memory",
@@ -53,6 +59,8 @@ __all__ = [
     "is_admin",
     "link_memories",
     "list_memories",
+    "list_recallable",
+    "list_users",
     "may_set_password",
     "open_ledger",
     "own_recall",

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from memory import agent, curation
+from memory import agent, conversations, curation
 from memory.access import permissions
 from memory.access.rate_limits import count_request
+from memory.access.sharing import require_a_user_if_set_to, sharing_warnings
+from memory.conversations import Conversation, StoredConversation
 from memory.curation import (
     Correcting,
     Feedback,
@@ -25,7 +27,7 @@ from memory.models import Scope, Token
 from memory.records import LinkKind, MemoryRecord
 from memory.retrieval import RecallRequest, Trace, no_such_recall, read_log
 
-Personal = TypeVar("Personal", bound=RecallRequest | NewMemory)
+Personal = TypeVar("Personal", bound=RecallRequest | NewMemory | Conversation)
 
 
 def admit(secret: str) -> Token | None:
@@ -55,16 +57,14 @@ def _checked_write(token: Token, new: NewMemory, written_with: Container[str | N
     permissions.require_may_write(token, new)
     if new.supersedes not in written_with:
         permissions.require_may_see_superseded(token, new)
-    return for_user(token, new)
+    new = for_user(token, new)
+    require_a_user_if_set_to(token.ledger, new.user_id)
+    return new
 
 
-def list_memories(
-    token: Token, conditions: dict[str, Any], offset: int, limit: int
-) -> tuple[list[MemoryRecord], int]:
-    """One page of the memories whose columns have these values, and how many there are in all."""
-    permissions.user_for(token, conditions.get("user_id"))
-    memories = permissions.readable_by(token).filter(**conditions)
-    return [shown_to(token, one) for one in memories[offset : offset + limit].records()], memories.count()
+def _with_warnings(token: Token, receipt: Receipt) -> Receipt:
+    added = sharing_warnings(token.ledger, receipt.memory.user_id) if receipt.created else []
+    return replace(receipt, warnings=receipt.warnings + added)
 
 
 def get_memory(token: Token, memory_id: str) -> MemoryRecord:
@@ -72,7 +72,7 @@ def get_memory(token: Token, memory_id: str) -> MemoryRecord:
 
 
 def add_memory(token: Token, new: NewMemory) -> Receipt:
-    return curation.add_memory(token.ledger, _checked_write(token, new), by=str(token))
+    return _with_warnings(token, curation.add_memory(token.ledger, _checked_write(token, new), by=str(token)))
 
 
 def add_memories(token: Token, memories: list[NewMemory]) -> list[Receipt]:
@@ -82,7 +82,18 @@ def add_memories(token: Token, memories: list[NewMemory]) -> list[Receipt]:
             checked.append(_checked_write(token, new, written_with={one.id for one in checked}))
         except InvalidError as error:
             raise error.within(f"memories.{place}") from None
-    return curation.add_memories(token.ledger, checked, by=str(token))
+    return [_with_warnings(token, one) for one in curation.add_memories(token.ledger, checked, by=str(token))]
+
+
+def add_conversation(token: Token, conversation: Conversation) -> StoredConversation:
+    permissions.require_scope(token, Scope.WRITE, "write")
+    conversation = for_user(token, conversation)
+    require_a_user_if_set_to(token.ledger, conversation.user_id)
+    stored = conversations.add_conversation(
+        token.ledger, conversation, by=str(token), source_agent=token.name
+    )
+    stored.warnings += sharing_warnings(token.ledger, conversation.user_id) if stored.created else []
+    return stored
 
 
 def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Receipt:
@@ -92,7 +103,8 @@ def upsert_memory(token: Token, memory_id: str, fields: dict[str, Any]) -> Recei
         return _checked_write(token, new)
 
     among = permissions.readable_by(token)
-    return curation.upsert_memory(token.ledger, among, memory_id, fields, by=str(token), permit=permit)
+    receipt = curation.upsert_memory(token.ledger, among, memory_id, fields, by=str(token), permit=permit)
+    return _with_warnings(token, receipt)
 
 
 def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt:
@@ -101,6 +113,7 @@ def edit_memory(token: Token, memory_id: str, changes: MemoryChanges) -> Receipt
     permissions.require_may_see_superseded(token, changes)
     if "user_id" in changes.model_fields_set:
         permissions.require_owner(token, changes.user_id)
+        require_a_user_if_set_to(token.ledger, changes.user_id)
     permit = partial(permissions.require_may_change, token)
     return curation.edit_memory(token.ledger, memory_id, changes, by=str(token), permit=permit)
 
@@ -109,6 +122,19 @@ def forget_memory(token: Token, memory_id: str) -> None:
     permissions.require_scope(token, Scope.CURATE, "forget")
     permissions.require_owner(token, permissions.readable_by(token).named(memory_id).user_id)
     curation.forget_memory(token.ledger, memory_id, by=str(token))
+
+
+def forget_or_ask_editors(token: Token, memory_id: str, reason: str, user_id: str | None) -> bool:
+    """Return whether it is forgotten. If the token may not do that, the editors are asked to."""
+    permissions.require_scope(token, Scope.WRITE, "forget")
+    user_id = permissions.user_for(token, user_id)
+    memory = permissions.reachable_by(token, user_id).named(memory_id)
+    if not permissions.may_forget(token, memory):
+        curation.request_forgetting(token.ledger, memory_id, reason, by=str(token), user_id=user_id or "")
+        return False
+    # The version refuses it if an editor has verified the memory since the check.
+    curation.forget_memory(token.ledger, memory_id, by=str(token), expected_version=memory.version)
+    return True
 
 
 def forget_user(token: Token, user_id: str) -> int:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from memory.curation import Correcting, MemoryChanges, NewMemory, Reinforcing
 from memory.errors import DeniedError, InvalidError, NotFoundError
-from memory.models import Ledger, MemoryQuerySet, Role, Scope, Token
+from memory.models import Ledger, Memory, MemoryQuerySet, Role, Scope, Token
 from memory.records import LinkKind, MemoryRecord, Status
 from memory.retrieval import RecallRequest
 
@@ -73,9 +73,28 @@ def readable_by(token: Token) -> MemoryQuerySet:
     return memories.visible_to(token.user_id) if token.user_id else memories
 
 
-def fetchable_by(token: Token) -> MemoryQuerySet:
-    """For requests with no `user_id` argument: the shared memories, and those of the token's own user."""
-    return token.ledger.memories.visible_to(token.user_id)
+def fetchable_by(token: Token, user_id: str | None = None) -> MemoryQuerySet:
+    """As for a recall: the shared memories, and those of the user that is named or pinned."""
+    return token.ledger.memories.visible_to(user_for(token, user_id))
+
+
+def reachable_by(token: Token, user_id: str | None) -> MemoryQuerySet:
+    """For a request by id. One that names a user keeps to what that user can see."""
+    return fetchable_by(token, user_id) if user_id else readable_by(token)
+
+
+def may_forget(token: Token, memory: Memory) -> bool:
+    is_pinned_users = bool(token.user_id) and memory.user_id == token.user_id
+    if has_scope(token, Scope.CURATE) and (is_pinned_users or not token.user_id):
+        return True
+    # Forgetting a turn takes its facts along, so they too must be drafts.
+    drawn = token.ledger.memories.drawn_from(memory.public_id)
+    if memory.status != Status.DRAFT or drawn.exclude(status=Status.DRAFT).exists():
+        return False
+    written = memory.revisions.filter(action="added", actor=str(token))
+    # A revoked token's name can be used again, by another agent.
+    written = written.filter(at__gte=token.created_at) if token.pk else written
+    return is_pinned_users if token.user_id else written.exists()
 
 
 def may_read_recall(token: Token, request: RecallRequest) -> bool:

@@ -6,7 +6,7 @@ import regex
 from django.conf import settings
 from pydantic import BaseModel
 
-from memory.agent.chat import complete
+from memory.chat import complete
 from memory.dates import Period
 from memory.models import Ledger
 from memory.retrieval import Conflict, Mode, Profile, Recall, RecallRequest, ServedMemory, Verdict, recall

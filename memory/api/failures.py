@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -14,7 +15,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from pydantic import BaseModel
 
-from memory.errors import LedgerError, RateLimitedError, database_problem, shortened
+from memory.errors import Fault, InvalidError, LedgerError, RateLimitedError, database_problem, shortened
 from memory.validation import invalid_input
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -28,6 +29,8 @@ class Failure(BaseModel):
 
 
 NO_TOKEN = "Send a valid token as 'Authorization: Bearer TOKEN'."
+# Where an MCP client looks after a 401. It expects JSON there.
+_OAUTH_PATHS = re.compile(r"/(?:\.well-known/|mcp/|(?:register|authorize|token)$)")
 FAILURES = {frozenset({401, 403, 404, 409, 413, 422, 429, 503}): Failure}
 
 
@@ -43,11 +46,19 @@ def failure(status: int, code: str, detail: str) -> JsonResponse:
     return JsonResponse({"detail": shortened(detail), "code": code}, status=status)
 
 
+def refuse_unknown_parameters(request: HttpRequest, known: type[BaseModel]) -> None:
+    """Ninja drops them, and a misspelt user_id would then list everyone's memories."""
+    if unknown := sorted(request.GET.keys() - known.model_fields.keys()):
+        raise InvalidError.of(Fault(name, "unknown field") for name in unknown)
+
+
 def routing_failures_as_json(get_response: Handler) -> Handler:
     """Middleware that turns 404 and 405 into JSON. Django raises them before Ninja's handlers can run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
+        if response.status_code == 404 and _OAUTH_PATHS.match(request.path):
+            return failure(404, "not_found", f"EMR offers no OAuth. {NO_TOKEN}")
         if not request.path.startswith("/api/") or isinstance(response, JsonResponse):
             return response
         if response.status_code == 404:

@@ -3,14 +3,15 @@ from typing import Any
 
 from ninja import Body, Query, Router
 from ninja import Status as Reply
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json
 
 from memory import access, curation
 from memory.api.auth import CURATE, WRITE, TokenRequest
-from memory.api.failures import FAILURES
+from memory.api.failures import FAILURES, refuse_unknown_parameters
+from memory.conversations import Conversation, StoredConversation
 from memory.errors import NotFoundError
 from memory.records import MemoryRecord, MemoryType, Status
-from memory.retrieval import Conflict, DatedMemory
+from memory.retrieval import Conflict, DatedMemory, Filters, MetadataFilter
 from memory.validation import Input, ShortText
 
 router = Router(tags=["memories"])
@@ -42,13 +43,20 @@ class WrittenMemory(MemoryRecord):
         return Reply(201 if receipt.created else 200, cls.of(receipt))
 
 
-class Listing(Input):
+class Paging(Input):
     limit: int = Field(default=100, ge=1, le=1000)
     offset: int = Field(default=0, ge=0, le=2**31)
+
+
+class Listing(Paging, Filters):
+    q: ShortText = Field(default="", description="Words that the content, subject or tags must all contain.")
     status: Status | None = None
     type: MemoryType | None = None
     subject: ShortText | None = None
     user_id: ShortText | None = None
+    metadata: Json[MetadataFilter] | None = Field(  # type: ignore[assignment]
+        default=None, description="A JSON object, whose keys must be equal in the memory's own."
+    )
 
 
 class Page(BaseModel):
@@ -63,10 +71,6 @@ class Batch(Input):
 class WrittenBatch(BaseModel):
     items: list[WrittenMemory]
     created: int
-
-
-class ForgottenUser(BaseModel):
-    forgotten: int
 
 
 WRITTEN: dict[Any, Any] = {201: WrittenMemory, 200: WrittenMemory, **FAILURES}
@@ -88,13 +92,20 @@ def add_memories(request: TokenRequest, batch: Body[Batch]) -> WrittenBatch:
     )
 
 
+@router.post("/conversations", auth=WRITE, response={200: StoredConversation, **FAILURES})
+def add_conversation(request: TokenRequest, conversation: Body[Conversation]) -> StoredConversation:
+    """Store what the user said as drafts, word for word. Sending it again adds only what is new."""
+    return access.add_conversation(request.auth, conversation)
+
+
 @router.get("/memories", response={200: Page, **FAILURES})
 def list_memories(request: TokenRequest, listing: Query[Listing]) -> Page:
     """List the ledger in the order it was written, archived and superseded memories included."""
-    # Ninja drops unknown parameters, and a misspelt user_id would list everyone's memories.
-    Listing.parse(request.GET.dict())
-    conditions = listing.model_dump(exclude={"limit", "offset"}, exclude_none=True)
-    items, count = access.list_memories(request.auth, conditions, listing.offset, listing.limit)
+    refuse_unknown_parameters(request, Listing)
+    conditions = listing.model_dump(include={"status", "type", "subject", "user_id"}, exclude_none=True)
+    items, count = access.list_memories(
+        request.auth, conditions, listing, listing.q, listing.offset, listing.limit
+    )
     return Page(items=items, count=count)
 
 
@@ -140,9 +151,3 @@ def forget_memory(request: TokenRequest, memory_id: str) -> Reply[None]:
     """Forget a memory, with its history. This cannot be undone; archiving can."""
     access.forget_memory(request.auth, memory_id)
     return Reply(204, None)
-
-
-@router.delete("/users/{path:user_id}", auth=CURATE, response={200: ForgottenUser, **FAILURES})
-def forget_user(request: TokenRequest, user_id: str) -> ForgottenUser:
-    """Forget one person's memories, recalls, labels and working sets. Shared memories stay."""
-    return ForgottenUser(forgotten=access.forget_user(request.auth, user_id))

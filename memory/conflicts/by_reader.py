@@ -84,7 +84,7 @@ class ReaderJudge:
             return None
         chances = compare(self.encoders.reader, first.memory, second.memory)
         conflicting = 1.0 if is_denial else sum(chances[one] for one in CONFLICTING)
-        if second.moment - first.moment >= ORDERED_FROM:
+        if _are_in_order(first, second):
             later, updates, needed = second, conflicting, CONFLICTS_FROM if is_flagged else UPDATES_FROM
         elif chances[Relation.FIRST_UPDATES] > chances[Relation.SECOND_UPDATES]:
             later, updates, needed = first, chances[Relation.FIRST_UPDATES], TELLS_OF_A_CHANGE_FROM
@@ -104,6 +104,17 @@ class ReaderJudge:
         ):
             return Relative(other, Stance.RESTATEMENT, chances[Relation.RESTATES])
         return None
+
+
+def _are_in_order(first: Entry, second: Entry) -> bool:
+    """The turns of one conversation are, though they may all have arrived at once."""
+    ours, theirs = first.memory, second.memory
+    in_one_conversation = (
+        ours.is_from_a_conversation
+        and theirs.is_from_a_conversation
+        and (ours.session_id == theirs.session_id and ours.created_at != theirs.created_at)
+    )
+    return in_one_conversation or second.moment - first.moment >= ORDERED_FROM
 
 
 def _may_update(first: MemoryRecord, second: MemoryRecord) -> bool:

@@ -53,7 +53,12 @@ BY_WORDS: Judge = _WordJudge()
 def find_relatives(visible: VisibleMemories, entry: Entry, judge: Judge) -> list[Relative]:
     """In the order of their ids."""
     memory = entry.memory
-    found = {one.entry.memory.id: one for one in judge.relatives(visible, entry)}
+    # An assistant's words may be a guess, so they neither update nor dispute anything else.
+    found = {
+        one.entry.memory.id: one
+        for one in judge.relatives(visible, entry)
+        if one.entry.memory.is_the_assistants == memory.is_the_assistants
+    }
     for link in memory.links:
         declared = link.kind == LinkKind.CONTRADICTS or link.proposed
         if declared and (rival := visible.entry(link.other_end(memory.id))):

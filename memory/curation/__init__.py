@@ -3,7 +3,7 @@
 `__all__` is the public surface. The other names are for the project's own packages, and may change.
 """
 
-from memory.curation.adding import add_memories, add_memory, insert_memory, new_id
+from memory.curation.adding import add_memories, add_memory, insert_memory, new_id, store_memory
 from memory.curation.bulk import IncomingLink, IncomingMemory, store_links, store_memories
 from memory.curation.changed_values import ChainedValue, value_chain
 from memory.curation.confirming import Decision, SeenPair, decide_pairs
@@ -49,6 +49,7 @@ from memory.curation.outcomes import (
     correct,
     dismiss_corrections,
     reinforce,
+    request_forgetting,
 )
 from memory.curation.queues import fill_queues, inferred_pairs, open_conflicts, unchecked_changes
 from memory.curation.receipts import Receipt, issue_receipt, relations_of

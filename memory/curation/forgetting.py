@@ -33,14 +33,19 @@ class _Person(Input):
 def forget_memory(
     ledger: Ledger, memory_id: str, *, by: str = "python", expected_version: int | None = None
 ) -> None:
-    """Delete a memory with its evidence, links, history and vectors, and erase questions that reveal it."""
+    """Delete a memory with its evidence, links, history and vectors, and erase questions that reveal it.
+
+    The facts that were extracted from a conversation's turn go with it.
+    """
     # This reads the whole recall log, so it runs before the write lock is taken.
     residual = find_residual_text(ledger, ledger.memories.named(memory_id))
     with writing(ledger, deleting=True):
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
-        erase_residual_text(ledger, memory, residual)
-        _forget(ledger, ledger.memories.filter(pk=memory.pk), by)
+        facts = ledger.memories.drawn_from(memory_id)
+        for one in (memory, *facts):
+            erase_residual_text(ledger, one, residual)
+        _forget(ledger, ledger.memories.filter(Q(pk=memory.pk) | Q(pk__in=facts.values("pk"))), by)
 
 
 def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:

@@ -48,6 +48,7 @@ class ImportedCorrection(Input):
     user_id: ShortText = ""
     actor: ShortText
     at: Moment
+    asks_to_forget: bool = False
     dismissed_by: ShortText = ""
 
 

@@ -79,9 +79,18 @@ def correct(ledger: Ledger, report: Correcting, *, by: str = "python", user_id: 
                 reason=report.reason,
                 actor=by,
                 dismissed_by="",
+                asks_to_forget=False,
                 user_id=user_id or report.user_id,
             )
     return [memory.public_id for memory in memories]
+
+
+def request_forgetting(ledger: Ledger, memory_id: str, reason: str, *, by: str, user_id: str) -> None:
+    """Put it in the editors' queue. It is served as before until they decide."""
+    with writing(ledger):
+        memory = ledger.memories.named(memory_id)
+        asked = {"asks_to_forget": True, "actor": by, "user_id": user_id, "dismissed_by": ""}
+        memory.corrections.update_or_create(**asked, defaults={"version": memory.version, "reason": reason})
 
 
 def dismiss_corrections(ledger: Ledger, memory_id: str, *, by: str) -> None:

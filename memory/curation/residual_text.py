@@ -31,12 +31,13 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
     """The questions that quote any version of it, or use a word that no other memory has."""
     language = settings_of(ledger).language
     index = current_index(ledger, language)
-    versions = [revision.record for revision in memory.revisions.all()]
+    facts = list(ledger.memories.drawn_from(memory.public_id))
+    versions = [revision.record for one in (memory, *facts) for revision in one.revisions.all()]
     quotation = _any_of([squash(one.content) for one in versions])
     written = "\n".join(_strings([[one.content, one.subject, one.tags] for one in versions]))
     owners = {one.user_id for one in versions}
     others = visible_beside(index, memory.user_id if len(owners) == 1 else None, timezone.now()).mask
-    own = [one.public_id for one in (memory, *_consolidations_quoting(ledger, memory))]
+    own = [one.public_id for one in (memory, *facts, *_consolidations_quoting(ledger, memory))]
     others[[index.slots[memory_id] for memory_id in own if memory_id in index.slots]] = False
     unique_terms = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
 

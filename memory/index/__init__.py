@@ -17,7 +17,7 @@ from memory.index.embeddings import (
     save_embeddings,
     stored_vectors,
 )
-from memory.index.index import Entry, Index
+from memory.index.index import Entry, Index, metadata_pairs
 from memory.index.loading import entries_of, next_waiting, with_vectors
 from memory.index.past import index_as_of
 from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
@@ -43,6 +43,7 @@ __all__ = [
     "held_bytes",
     "index_as_of",
     "make_embeddings",
+    "metadata_pairs",
     "next_waiting",
     "passages_of",
     "save_embeddings",

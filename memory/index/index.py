@@ -5,6 +5,7 @@ set of memories is a boolean mask over the slots. A write makes a new index that
 alone, so a recall reads one consistent state without a lock.
 """
 
+import json
 import math
 from array import array
 from collections import defaultdict
@@ -25,14 +26,28 @@ from memory.text import characters_of_unspaced, squash, terms_of
 
 Key = str | tuple[str, str]
 
-# With their `array` type codes. The last five hold 64-bit hashes, which only ever meet `==`.
+# With their `array` type codes. The last row holds 64-bit hashes, which only ever meet `==`.
 COLUMNS = {
     **dict.fromkeys(["created", "since", "until", "expires", "provenance"], "d"),
     **dict.fromkeys(["is_dated", "is_copy"], "b"),
-    **dict.fromkeys(["key", "reinforcements", "user", "subject", "type", "status", "wording"], "q"),
+    **dict.fromkeys(["key", "reinforcements"], "q"),
+    **dict.fromkeys(["user", "subject", "type", "status", "agent", "session", "wording"], "q"),
 }
 # What Python's objects and the arrays take, beside the memories' JSON and their vectors.
 _BYTES_AN_INDEX, _BYTES_A_MEMORY, _BYTES_A_TERM = 8000, 400, 220
+
+
+def metadata_pairs(metadata: dict[str, Any]) -> set[str]:
+    """Each key with its value, as a text that is the same for equal JSON values, such as 1 and 1.0."""
+    return {json.dumps([key, _plain(value)], sort_keys=True) for key, value in metadata.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 @dataclass(frozen=True)
@@ -92,6 +107,8 @@ class Entry:
             "subject": hash(squash(memory.subject)),
             "type": hash(str(memory.type)),
             "status": hash(str(memory.status)),
+            "agent": hash(memory.source_agent),
+            "session": hash(memory.session_id),
             "wording": hash(memory.id if is_copy else self.content_terms),
         }
 
@@ -106,6 +123,8 @@ class Index:
     columns: dict[str, NDArray[Any]] = field(
         default_factory=lambda: {name: np.empty(0, code) for name, code in COLUMNS.items()}
     )
+    # A row for each key of each memory's metadata: its slot, and the hash of the key with its value.
+    metadata: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     # Filled in only when a semantic recall first needs it.
     vectors: VectorSearch = field(default_factory=InMemoryVectors)
 
@@ -119,7 +138,7 @@ class Index:
         sample = self.packed[:: len(self) // 100 + 1]
         text = len(self) * sum(map(len, sample)) // (len(sample) or 1)
         overhead = _BYTES_AN_INDEX + _BYTES_A_MEMORY * len(self) + _BYTES_A_TERM * len(self.postings)
-        return text + overhead + self.vectors.held_bytes
+        return text + overhead + self.metadata.nbytes + self.vectors.held_bytes
 
     def at(self, slot: int) -> Entry:
         key, reinforcements = (int(self.columns[name][slot]) for name in ("key", "reinforcements"))
@@ -148,6 +167,11 @@ class Index:
             else:
                 mask |= self.columns[facet] == hash(str(value))
         return mask
+
+    def with_metadata(self, wanted: dict[str, Any]) -> Mask:
+        slots, hashes = self.metadata.T
+        matching = slots[np.isin(hashes, list(map(hash, metadata_pairs(wanted))))]
+        return np.asarray(np.bincount(matching, minlength=len(self)) == len(wanted))
 
     def coverage(self, weights: dict[str, float]) -> NDArray[np.float64]:
         """For each slot, the sum of the weights of the terms that it holds."""
@@ -178,11 +202,12 @@ class Index:
             if not len(postings[key]):
                 del postings[key]
         columns = self.columns | {"expires": np.where(kept, self.columns["expires"], -math.inf)}
-        return Index(self.language, packed, slots, postings, columns, self.vectors.without(vacated.values()))
+        metadata, vectors = self.metadata[kept[self.metadata[:, 0]]], self.vectors.without(vacated.values())
+        return Index(self.language, packed, slots, postings, columns, metadata, vectors)
 
     def adding(self, entries: Iterable[Entry]) -> "Index":
         """It reads the entries once and keeps none, so a whole ledger can be streamed through it."""
-        packed, slots = list[bytes](), dict[str, int]()
+        packed, slots, metadata = list[bytes](), dict[str, int](), array("q")
         arrivals: dict[Key, array[int]] = defaultdict(lambda: array("i"))
         columns: dict[str, array[Any]] = {name: array(code) for name, code in COLUMNS.items()}
         for slot, entry in enumerate(entries, len(self)):
@@ -192,6 +217,8 @@ class Index:
                 arrivals[key].append(slot)
             for name, value in entry.row().items():
                 columns[name].append(value)
+            for pair in metadata_pairs(entry.memory.metadata):
+                metadata.extend([slot, hash(pair)])
         if not packed:
             return self
         return replace(
@@ -201,4 +228,5 @@ class Index:
             postings=self.postings
             | {key: np.append(self.holding(key), new) for key, new in arrivals.items()},
             columns={name: np.append(self.columns[name], new) for name, new in columns.items()},
+            metadata=np.vstack([self.metadata, np.frombuffer(metadata, np.int64).reshape(-1, 2)]),
         )

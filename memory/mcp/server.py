@@ -72,14 +72,17 @@ def _describe(name: str) -> types.Tool:
     tool = TOOLS[name]
     schema = tool.arguments.model_json_schema()
     properties = {
-        field: _flattened(part, schema.get("$defs", {})) for field, part in schema["properties"].items()
+        field: _flattened(schema["properties"][field], schema.get("$defs", {}))
+        for field in (*tool.arguments.FIRST, *schema["properties"])
     }
     return types.Tool(
         name=name,
         description=" ".join((inspect.getdoc(tool.arguments) or "").split()),
-        input_schema={"type": "object", "properties": properties, "required": schema["required"]},
+        input_schema={"type": "object", "properties": properties, "required": schema.get("required", [])},
         annotations=types.ToolAnnotations(
-            read_only_hint=tool.scope == Scope.READ, destructive_hint=False, open_world_hint=False
+            read_only_hint=tool.scope == Scope.READ,
+            destructive_hint=tool.is_destructive,
+            open_world_hint=False,
         ),
     )
 
@@ -95,5 +98,6 @@ def _flattened(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str,
         flat["items"] = _flattened(flat["items"], definitions)
     if "properties" in flat:
         flat["properties"] = {name: _flattened(one, definitions) for name, one in flat["properties"].items()}
-    noise = ("title", "maxLength", "minLength", "maxItems")
+    # Google's SDK fails on a boolean `additionalProperties`.
+    noise = ("title", "maxLength", "minLength", "maxItems", "additionalProperties")
     return {key: value for key, value in flat.items() if key not in noise and value not in (None, "", [], {})}

@@ -1,6 +1,6 @@
-"""What each tool does. Replies leave out whatever is empty, since a model pays for every token."""
+"""What each tool does."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from memory import access
 from memory.conflicts import Stance
-from memory.curation import Correcting, NewMemory, Receipt, Reinforcing, relations_of
+from memory.curation import Correcting, NewMemory, Reinforcing, relations_of
 from memory.errors import InvalidError, NotFoundError
-from memory.mcp import arguments
+from memory.mcp import arguments, replies
+from memory.mcp.replies import Reply
 from memory.models import Scope, Token
 from memory.retrieval import (
     MAX_CONFLICTS,
@@ -19,17 +20,22 @@ from memory.retrieval import (
     DatedMemory,
     Recall,
     RecallRequest,
-    ServedMemory,
     explain,
     instruction_for,
     recall,
 )
 
-Reply = dict[str, Any]
 TITLE_LENGTH = 200
-UPSERT_HINT = (
-    "Both are kept, and recall serves one. If you are sure that the earlier one no longer holds, "
-    "call emr_upsert with its id and this content, which retires it."
+RELATED_HINT = (
+    "What is under `related` does not answer. You may tell the user that it is stored, but not as the answer."
+)
+ASKED_THE_EDITORS = (
+    "It is not forgotten yet: this token may not forget it, so the request is in the editors' queue. "
+    "It can be recalled until an editor decides. Tell the user so."
+)
+COPIES_REMAIN = (
+    "The memories under `still_stored` are its other versions, or the message that it was drawn from. "
+    "Forget those too if the user wants all of it gone."
 )
 
 
@@ -45,7 +51,10 @@ class Caller:
 
 def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
     reply = _recall(caller.token, asked)
-    related = [{"memory_id": near.memory_id, "reason": near.reason} for near in reply.related]
+    related = [
+        {"memory_id": near.memory_id, "content": replies.start_of(near.content), "reason": near.reason}
+        for near in reply.related
+    ]
     has_history = any(memory.replaces for memory in reply.bundle)
     return {
         "verdict": reply.verdict,
@@ -55,14 +64,15 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
         "instruction": instruction_for(
             reply.verdict, reply.query_kind, more=reply.more, has_history=has_history
         ),
-        "bundle": [_served(memory) for memory in reply.bundle],
+        "bundle": [replies.served(memory) for memory in reply.bundle],
         "more": reply.more,
         "recall_id": reply.recall_id,
-    } | _present(
+    } | replies.present(
         period=reply.model_dump(mode="json", include={"period"})["period"],
         abstention_reason=reply.abstention_reason,
         related=related,
-        conflicts=_sides(reply.conflicts),
+        hint=RELATED_HINT if related else None,
+        conflicts=replies.sides(reply.conflicts),
         more_conflicts=reply.more_conflicts,
         warnings=reply.warnings,
     )
@@ -70,11 +80,31 @@ def emr_recall(caller: Caller, asked: arguments.Recall) -> Reply:
 
 def emr_remember(caller: Caller, new: arguments.Remember) -> Reply:
     token = caller.token
-    return _written(access.add_memory(token, NewMemory.parse(_draft_fields(token, new))))
+    return replies.written(access.add_memory(token, NewMemory.parse(_draft_fields(token, new))))
 
 
 def emr_upsert(caller: Caller, new: arguments.Upsert) -> Reply:
-    return _written(access.upsert_memory(caller.token, new.id, _draft_fields(caller.token, new)))
+    return replies.written(access.upsert_memory(caller.token, new.id, _draft_fields(caller.token, new)))
+
+
+def emr_list(caller: Caller, asked: arguments.List) -> Reply:
+    memories, count = access.list_recallable(
+        caller.token, asked.user_id, asked, asked.query, asked.offset, asked.limit, timezone.now()
+    )
+    shown = asked.offset + len(memories)
+    return {"memories": [replies.listed(one) for one in memories], "count": count} | replies.present(
+        next_offset=shown if shown < count else None
+    )
+
+
+def emr_forget(caller: Caller, asked: arguments.Forget) -> Reply:
+    token = caller.token
+    copies = access.copies_of(token, asked.id, asked.user_id)
+    if not access.forget_or_ask_editors(token, asked.id, asked.reason, asked.user_id):
+        return {"memory_id": asked.id, "forgotten": False, "queued": True, "note": ASKED_THE_EDITORS}
+    return {"memory_id": asked.id, "forgotten": True} | replies.present(
+        still_stored=copies, note=COPIES_REMAIN if copies else None
+    )
 
 
 def emr_explain(caller: Caller, asked: arguments.Explain) -> Reply:
@@ -101,32 +131,33 @@ def emr_feedback(caller: Caller, feedback: arguments.GiveFeedback) -> Reply:
 
 
 def search(caller: Caller, asked: arguments.Search) -> Reply:
-    reply = _recall(caller.token, RecallRequest(query=asked.query, expand=False))
+    reply = _recall(caller.token, RecallRequest(query=asked.query, user_id=asked.user_id, expand=False))
     results = [
         {"id": one.memory_id, "title": one.content[:TITLE_LENGTH], "url": caller.url_of(one.memory_id)}
         for one in reply.bundle
     ]
     instruction = instruction_for(reply.verdict, reply.query_kind) if reply.abstained else None
-    return {"results": results, "profile": reply.profile} | _present(
+    return {"results": results} | replies.present(
         instruction=instruction,
         more=reply.more,
-        conflicts=_sides(reply.conflicts),
+        conflicts=replies.sides(reply.conflicts),
         more_conflicts=reply.more_conflicts,
         warnings=reply.warnings,
+        profile=reply.profile if reply.warnings else None,
     )
 
 
 def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
     token = caller.token
-    memory = access.fetchable_by(token).named(asked.id).record()
+    memory = access.fetchable_by(token, asked.user_id).named(asked.id).record()
     if not memory.is_live(timezone.now()):
         successor = f" It was replaced by {memory.superseded_by!r}." if memory.superseded_by else ""
         raise NotFoundError(f"{memory.id!r} is no longer in recall.{successor}")
     details = {"status": memory.status, "type": memory.type, "recorded": f"{memory.created_at:%Y-%m-%d}"}
-    related = relations_of(token.ledger, memory, token.user_id)
+    related = relations_of(token.ledger, memory, access.user_for(token, asked.user_id))
     conflicts = [Conflict.between(memory, rival) for rival in related[Stance.RIVAL][:MAX_CONFLICTS]]
     earlier, later = (
-        _dated(map(DatedMemory.of, related[one])) for one in (Stance.EARLIER_VALUE, Stance.LATER_VALUE)
+        replies.dated(map(DatedMemory.of, related[one])) for one in (Stance.EARLIER_VALUE, Stance.LATER_VALUE)
     )
     return {
         "id": memory.id,
@@ -134,7 +165,7 @@ def fetch(caller: Caller, asked: arguments.Fetch) -> Reply:
         "text": memory.content,
         "url": caller.url_of(memory.id),
         "metadata": details
-        | _present(unresolved_conflicts=_sides(conflicts), replaces=earlier, updated_by=later),
+        | replies.present(unresolved_conflicts=replies.sides(conflicts), replaces=earlier, updated_by=later),
     }
 
 
@@ -143,6 +174,8 @@ class Tool:
     run: Callable[[Caller, Any], Reply]
     arguments: type[arguments.Arguments]
     scope: Scope
+    # In MCP's sense: it does more than add.
+    is_destructive: bool = False
 
 
 TOOLS = {
@@ -150,7 +183,9 @@ TOOLS = {
     for tool in (
         Tool(emr_recall, arguments.Recall, Scope.READ),
         Tool(emr_remember, arguments.Remember, Scope.WRITE),
-        Tool(emr_upsert, arguments.Upsert, Scope.WRITE),
+        Tool(emr_upsert, arguments.Upsert, Scope.WRITE, is_destructive=True),
+        Tool(emr_list, arguments.List, Scope.READ),
+        Tool(emr_forget, arguments.Forget, Scope.WRITE, is_destructive=True),
         Tool(emr_explain, arguments.Explain, Scope.READ),
         Tool(emr_feedback, arguments.GiveFeedback, Scope.WRITE),
         Tool(search, arguments.Search, Scope.READ),
@@ -169,41 +204,3 @@ def _draft_fields(token: Token, new: arguments.Remember) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value not in (None, "")} | {
         "source_agent": token.name
     }
-
-
-def _written(receipt: Receipt) -> Reply:
-    memory = receipt.memory
-    return {"memory_id": memory.id, "status": memory.status, "created": receipt.created} | _present(
-        supersedes=memory.supersedes,
-        conflicts=_sides(receipt.conflicts),
-        seems_to_update=_dated(receipt.seems_to_update),
-        seems_to_restate=_dated(receipt.seems_to_restate),
-        hint=UPSERT_HINT if receipt.seems_to_update or receipt.seems_to_restate else None,
-        warnings=receipt.warnings,
-    )
-
-
-def _served(memory: ServedMemory) -> Reply:
-    return _present(
-        **memory.model_dump(include={"memory_id", "content", "subject", "status", "stale", "truncated"}),
-        recorded=f"{memory.created_at:%Y-%m-%d}",
-        via=memory.via if memory.via != "match" else None,
-        replaces=_dated(memory.replaces),
-        restated_by=memory.restated_by,
-        outdated_since=memory.outdated_since and f"{memory.outdated_since:%Y-%m-%d}",
-    )
-
-
-def _dated(memories: Iterable[DatedMemory]) -> list[Reply]:
-    return [
-        {"memory_id": one.memory_id, "content": one.content, "recorded": f"{one.created_at:%Y-%m-%d}"}
-        for one in memories
-    ]
-
-
-def _sides(conflicts: list[Conflict]) -> list[Reply]:
-    return [conflict.model_dump(include={"memory_ids", "contents"}) for conflict in conflicts]
-
-
-def _present(**fields: Any) -> Reply:
-    return {name: value for name, value in fields.items() if value}

@@ -12,7 +12,9 @@ from memory.models.imports import Import
 from memory.models.ledgers import Ledger
 from memory.records import (
     CONSOLIDATION_PREFIX,
+    FACT_INFIX,
     RECORD_FIELDS,
+    TURN_PREFIX,
     EvidenceRecord,
     LinkKind,
     LinkRecord,
@@ -48,6 +50,24 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         Draft consolidations are left out: one may copy a memory's text, but is never recalled in its place.
         """
         return self.exclude(public_id__startswith=CONSOLIDATION_PREFIX, status=Status.DRAFT).order_by()
+
+    def drawn_from(self, turn_id: str) -> "MemoryQuerySet":
+        """The facts that were extracted from a conversation's turn."""
+        is_a_turn = turn_id.startswith(TURN_PREFIX)
+        return self.filter(public_id__startswith=turn_id + FACT_INFIX) if is_a_turn else self.none()
+
+    def counted_by_user(self) -> models.QuerySet["Memory", Any]:
+        """A row for each person, with the one who has the latest memory first."""
+        return (
+            self.exclude(user_id="")
+            .values("user_id")
+            .annotate(
+                memories=models.Count("pk"),
+                verified=models.Count("pk", filter=models.Q(status=Status.VERIFIED)),
+                latest=models.Max("created_at"),
+            )
+            .order_by("-latest", "user_id")
+        )
 
     def unretired(self) -> "MemoryQuerySet":
         successions = Link.objects.filter(kind=LinkKind.SUPERSEDES, proposed=False)

@@ -30,7 +30,9 @@ class Reinforcement(models.Model):
 class CorrectionQuerySet(models.QuerySet["Correction"]):
     def waiting(self) -> "CorrectionQuerySet":
         """Those that nobody has answered, by changing the memory or by dismissing them."""
-        return self.filter(dismissed_by="", version=models.F("memory__version"))
+        # An edit does not answer a request to forget, since history would keep the text.
+        unanswered = models.Q(version=models.F("memory__version")) | models.Q(asks_to_forget=True)
+        return self.filter(unanswered, dismissed_by="")
 
 
 class Correction(models.Model):
@@ -41,6 +43,7 @@ class Correction(models.Model):
     user_id = models.CharField(max_length=256, blank=True)
     actor = models.CharField(max_length=256)
     at = models.DateTimeField(default=timezone.now)
+    asks_to_forget = models.BooleanField(default=False)
     dismissed_by = models.CharField(max_length=256, blank=True)
 
     objects = CorrectionQuerySet.as_manager()

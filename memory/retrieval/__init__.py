@@ -7,6 +7,7 @@ from memory.relevance import Mode
 from memory.retrieval.activation import DECAY_PER_HOUR, HOUR, components, reinforcement
 from memory.retrieval.engine import Engine, engine_for, ready_index
 from memory.retrieval.explaining import explain, score_now
+from memory.retrieval.filters import FILTERS, Filters, MetadataFilter, filtered_page
 from memory.retrieval.finding import MAX_CONFLICTS, Finding, Outcome
 from memory.retrieval.output.advice import what_would_change
 from memory.retrieval.output.budget import count_tokens, excerpt_within
@@ -24,7 +25,7 @@ from memory.retrieval.output.reply import Conflict, DatedMemory, Recall, ServedM
 from memory.retrieval.output.wording import days_of, digits_apart, mode_reason
 from memory.retrieval.pipeline import recall, trace_recall
 from memory.retrieval.probing import memories_at, request_for_trying, settings_that_serve
-from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
+from memory.retrieval.request import FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of
 from memory.retrieval.stages.filters import apply_filters, is_stale, stale_before
 from memory.retrieval.stages.working_set import load_working_set, servable_entries

@@ -47,6 +47,9 @@ class RecallSettings(Thresholds):
     )
     stale_task_days: Days = Field(default=30, title="Days until a task is stale")
     leave_out_stale_tasks: bool = Field(default=False, title="Leave out stale tasks")
+    require_user_id: bool = Field(
+        default=False, title="Require a user", description="Refuse an agent's write that everyone would see."
+    )
     log_days: Days = Field(default=30, title="Days that recalls are logged")
     log_megabytes: Integer = Field(
         default=500,

@@ -13,7 +13,7 @@ from memory.text.passages import (
 )
 from memory.text.specifics import unsupported_specifics
 from memory.text.spelling import correct_spelling
-from memory.text.terms import Word, characters_of_unspaced, read_words, squash, terms_of
+from memory.text.terms import Word, characters_of_unspaced, fold, read_words, squash, terms_of
 
 __all__ = [
     "LANGUAGES",
@@ -24,6 +24,7 @@ __all__ = [
     "characters_of_unspaced",
     "correct_spelling",
     "extract_request",
+    "fold",
     "is_foreign",
     "read_words",
     "searched_spans",

@@ -23,7 +23,10 @@ QUEUES = {
     "live": ("Live", "No live memories yet. Add one, import a file, or let an agent write."),
     "drafts": ("Drafts", "No drafts are waiting to be verified."),
     "proposals": ("Proposals", "No draft proposes to replace a verified memory."),
-    "corrected": ("Corrections", "No agent has reported a memory as wrong."),
+    "corrected": (
+        "Corrections",
+        "No agent has reported a memory as wrong, or asked for one to be forgotten.",
+    ),
     "stale": ("Stale tasks", "No task has gone stale."),
     "retired": ("Out of recall", "Nothing is archived, superseded or expired."),
     "all": ("All", "This ledger is empty."),
@@ -102,12 +105,13 @@ def queue_sizes(ledger: Ledger) -> dict[str, int]:
 def _queues(ledger: Ledger, now: datetime) -> dict[str, MemoryQuerySet]:
     everything = ledger.memories.all()
     live = everything.live(now)
-    cutoff = stale_before(settings_of(ledger), now)
+    cutoff, reports = stale_before(settings_of(ledger), now), Correction.objects.waiting()
     return {
         "live": live,
         "drafts": live.filter(status=Status.DRAFT),
         "proposals": live.filter(pk__in=Link.objects.filter(proposed=True).values("source")),
-        "corrected": live.filter(pk__in=Correction.objects.waiting().values("memory")),
+        "corrected": live.filter(pk__in=reports.values("memory"))
+        | everything.filter(pk__in=reports.filter(asks_to_forget=True).values("memory")),
         "stale": live.filter(type=MemoryType.TASK, created_at__lt=cutoff),
         "retired": everything.exclude(pk__in=live.values("pk")),
         "all": everything,

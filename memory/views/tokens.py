@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 
 from memory.curation import revoke_token, store_token, token_secret
 from memory.models import Ledger, Role, Scope
+from memory.views.connecting import snippets_for
 from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 from memory.views.staleness import as_seen
@@ -39,5 +40,7 @@ def tokens(request: PageRequest, ledger: Ledger) -> HttpResponse:
                 store_token(ledger, secret, by=actor(request), **form.cleaned_data)
             # Shown in this reply and not by a redirect, so that it is never stored in a session.
             form, shown = TokenForm(), secret
-    context = {"form": form, "secret": shown, "tokens": ledger.tokens.order_by("-pk")}
+    context: dict[str, object] = {"form": form, "secret": shown, "tokens": ledger.tokens.order_by("-pk")}
+    if shown:
+        context["snippets"] = snippets_for(request.build_absolute_uri("/").rstrip("/"), shown)
     return show(request, "settings/tokens.html", context, status=422 if form.errors else 200)

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -10,7 +9,6 @@ from django.utils import timezone
 from memory.curation import forget_user
 from memory.errors import InvalidError
 from memory.models import Ledger, Role, rows_of_user
-from memory.records import Status
 from memory.retrieval import Mode, RecallRequest, settings_of, trace_recall, write_reply
 from memory.views.pages import WRITE, PageRequest, actor, ledger_page, show
 from memory.views.staleness import as_seen
@@ -22,11 +20,8 @@ OVERVIEW = "What do you know about me?"
 @ledger_page(Role.REVIEWER)
 def users(request: PageRequest, ledger: Ledger) -> HttpResponse:
     search = request.GET.get("q", "").strip()
-    owned = ledger.memories.exclude(user_id="").filter(user_id__icontains=search)
-    counted = owned.values("user_id").annotate(
-        memories=Count("pk"), verified=Count("pk", filter=Q(status=Status.VERIFIED)), latest=Max("created_at")
-    )
-    page = Paginator(counted.order_by("-latest", "user_id"), PAGE_SIZE).get_page(request.GET.get("page"))
+    counted = ledger.memories.filter(user_id__icontains=search).counted_by_user()
+    page = Paginator(counted, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"page": page, "search": search, "shared": ledger.memories.filter(user_id="").count()}
     return show(request, "users/list.html", context)
 

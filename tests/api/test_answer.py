@@ -114,6 +114,7 @@ def dripping(body):
         (200, lambda body: [b"<html>"], 502, "not a chat completion"),
         (200, lambda body: {"choices": []}, 502, "not a chat completion"),
         (200, lambda body: completion(" "), 502, "empty"),
+        (200, lambda body: completion("<think>It may be port"), 502, "empty"),
         (200, lambda body: completion(None, refusal="No."), 502, "refused"),
         (200, lambda body: completion("Port", "content_filter"), 502, "refused"),
         (200, lambda body: completion("Port 84", "length"), 502, "cut off"),
@@ -136,3 +137,32 @@ def test_a_backend_that_has_stopped_is_a_502(reader, gateway, settings):
     with chat_server() as stopped:
         settings.LLM_URL = stopped.url
     assert reader("POST", "/answer", QUESTION).json()["code"] == "backend_failed"
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+def test_reasoning_is_neither_the_answer_nor_counted(reader, gateway, model, opening):
+    model.reply = lambda body: completion(f"{opening}Is it 8080\n[gw-1]?</think>\n\nOn port 8471.")
+    reply = reader("POST", "/answer", QUESTION).json()
+    assert (reply["answer"], reply["unsupported"], "cited none" in reply["note"]) == (
+        "On port 8471. [gw-1]",
+        [],
+        True,
+    )
+
+
+def test_a_429_is_tried_again_unless_the_wait_is_too_long(reader, gateway, model):
+    def busy_at_first(body):
+        model.status = 429 if len(model.requests) != 3 else 200
+        return completion("On port 8471 [gw-1].")
+
+    model.reply, model.reply_headers = busy_at_first, {"Retry-After": "0"}
+    assert reader("POST", "/answer", QUESTION).json()["answered_by"] == "model"
+    model.reply_headers = {"Retry-After": "3600"}
+    assert "HTTP 429" in reader("POST", "/answer", QUESTION).json()["detail"]
+    assert len(model.requests) == 4
+
+
+def test_an_unset_model_name_is_not_sent(reader, gateway, model, settings):
+    settings.LLM_MODEL = ""
+    reader("POST", "/answer", QUESTION)
+    assert "model" not in model.requests[0]

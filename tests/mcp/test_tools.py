@@ -52,7 +52,7 @@ def relay(ledger):
 def test_a_read_token_is_offered_and_allowed_only_what_reads(ledger):
     reader = Agent(ledger, "read")
     tools = reader.use(lambda client: client.list_tools()).tools
-    assert [tool.name for tool in tools] == ["emr_recall", "emr_explain", "search", "fetch"]
+    assert [tool.name for tool in tools] == ["emr_recall", "emr_list", "emr_explain", "search", "fetch"]
     assert reader.refused("emr_remember", content="New").startswith("denied")
 
 

@@ -24,7 +24,7 @@ def site(installation):
 
 async def converse(transport, mode, fact):
     async with Client(transport, mode=mode) as client:
-        assert len((await client.list_tools()).tools) == 7
+        assert len((await client.list_tools()).tools) == 9
         written = (await client.call_tool("emr_remember", {"content": fact})).structured_content
         found = (await client.call_tool("emr_recall", {"query": fact})).structured_content
         assert found["bundle"][0]["memory_id"] == written["memory_id"]

@@ -15,7 +15,7 @@ SECONDS_BETWEEN_CLEANUPS = 600
 
 
 class Command(LedgerCommand):
-    help = "Run queued jobs, which are imports and benchmarks. `serve` starts one of these itself."
+    help = "Run queued jobs, which are imports, extractions and benchmarks. `serve` starts one itself."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--until-input-closes", action="store_true", help="stop when standard input does")

@@ -27,6 +27,7 @@ _CHECKS = {
     "candidate": "Among the candidates",
     "filters": "Within the filters",
     "period": "Within the period",
+    "says_more": "Says more than the query",
     "shared_terms": "Shared terms",
     "min_top_query_alignment": "Relevance",
     "min_answer_probability": "Probability that it answers",

@@ -118,6 +118,7 @@ def _quote(trace: Trace, finding: Finding) -> str:
         "id": memory.id,
         "subject": memory.subject,
         "content": finding.content,
+        "said_by": "you, the assistant" if memory.is_the_assistants else None,
         "status": memory.status,
         "recorded": day(memory.created_at),
         "outdated_since": finding.outdated_since and day(finding.outdated_since),

@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from memory.index import Index, VisibleMemories, visible_to_user
 from memory.records import MemoryRecord, MemoryType
-from memory.retrieval.request import FILTERS, RecallRequest
+from memory.retrieval.filters import FILTERS
+from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
 
 

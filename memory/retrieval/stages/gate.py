@@ -56,7 +56,19 @@ def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Findin
         stale=is_stale(memory, settings, context.now),
     )
     finding = _with_its_outcome(finding, assessed)
+    if finding.passed and _only_asks_the_same(context, entry):
+        failed = replace(finding, checks=(*finding.checks, Check.at_least("says_more", 0, 1)), near=False)
+        return replace(failed, lacks=wording.ONLY_ASKS).with_outcome(
+            Outcome.FAILED_GATE, f"It {wording.ONLY_ASKS}."
+        )
     return _held_to_the_period(context, entry, finding) if context.time.period else finding
+
+
+def _only_asks_the_same(context: RecallContext, entry: Entry) -> bool:
+    """A conversation's questions are stored too, and match nothing better than being asked again."""
+    memory = entry.memory
+    is_a_question = memory.is_from_a_conversation and memory.content.endswith(("?", "？"))
+    return is_a_question and entry.content_terms <= context.scorer.question.weights.keys()
 
 
 def _with_its_outcome(finding: Finding, assessed: Assessment) -> Finding:

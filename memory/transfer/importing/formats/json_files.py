@@ -18,6 +18,7 @@ from memory.transfer.importing.formats import (
     mem0,
     memory_service,
     openmemory,
+    transcripts,
 )
 from memory.transfer.importing.parsed_files import ParsedFiles, Place
 
@@ -25,7 +26,7 @@ _DECODER = json.JSONDecoder()
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 # Where each tool keeps its rows.
 _LISTS = (("memories",), ("results",), knowledge_graph.LISTS, letta.LISTS)
-_TOOLS = (continuity, knowledge_graph, letta, claude, memory_service, openmemory, mem0)
+_TOOLS = (continuity, knowledge_graph, letta, claude, memory_service, openmemory, mem0, transcripts)
 _KEYS_SHOWN = 12
 
 

@@ -1,0 +1,54 @@
+"""A conversation as agents hand it over: in the shape of OpenAI's chat messages."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from memory.validation import Input, Moment, ShortText
+
+MAX_MESSAGES = 5000
+Role = Literal["user", "assistant", "system", "developer", "tool", "function"]
+ROLES = get_args(Role)
+# The Responses API has its own names for a text part.
+_TEXT_TYPES = ("text", "input_text", "output_text")
+
+
+class ContentPart(Input):
+    model_config = {"extra": "ignore"}
+
+    type: str
+    text: str = ""
+
+
+class Message(Input):
+    """Other fields, such as `name` and `tool_calls`, are accepted and not stored."""
+
+    model_config = {"extra": "ignore"}
+
+    role: Role
+    content: str | list[ContentPart] | None = None
+    created_at: Moment | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n".join(part.text for part in self.content if part.type in _TEXT_TYPES).strip()
+        return (self.content or "").strip()
+
+
+class Conversation(Input):
+    messages: list[Message] = Field(min_length=1, max_length=MAX_MESSAGES)
+    user_id: ShortText = Field(
+        default="", description="Who is talking. Without it, everyone sees the memories."
+    )
+    session_id: ShortText = Field(default="", description="Within one, the same words are stored once.")
+    include_assistant: bool = Field(default=False, description="Store the assistant's words too, as its own.")
+    extract: bool = Field(default=False, description="Also have the operator's language model distil facts.")
+
+    model_config = {
+        "json_schema_extra": {
+            "examples": [
+                {"messages": [{"role": "user", "content": "I have moved to Bristol."}], "user_id": "ana"}
+            ]
+        }
+    }
