@@ -94,7 +94,7 @@ class HalfAssigner:
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:
-    # Most of the training data is compressed, which keeps the installed package small.
+    # The training data is compressed, which keeps the installed package small.
     if path.suffix == ".gz":
         return numbered_lines(gzip.decompress(path.read_bytes()).decode())
     return numbered_lines(read_sources(path)[0].text(None)[0])
@@ -119,7 +119,7 @@ def load_suite(name_or_folder: str) -> Suite:
 
 def training_ledgers() -> list[Suite]:
     return [
-        Suite(path.parent.name, path.with_name("memories.jsonl"), _read_cases(path))
+        Suite(path.parent.name, path.with_name("memories.jsonl.gz"), _read_cases(path))
         for path in sorted(TRAINING.glob("*/cases.jsonl.gz"))
     ]
 

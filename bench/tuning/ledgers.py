@@ -1,11 +1,12 @@
 """The training data, one ledger at a time. In a folder whose rows name users, each user is a ledger."""
 
+import gzip
 from collections import defaultdict
 from dataclasses import dataclass
 
 from bench.data import Case, Suite, training_ledgers
 from memory.curation import NewMemory
-from memory.transfer import ImportOptions, check_files, read_sources
+from memory.transfer import ImportFile, ImportOptions, check_files
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ def load_training() -> list[TrainingLedger]:
 
 def split_by_user(suite: Suite) -> list[TrainingLedger]:
     ledgers: dict[str, TrainingLedger] = defaultdict(lambda: TrainingLedger({}, []))
-    for row, _ in check_files(read_sources(suite.memories_path), None, ImportOptions()).plan.rows:
+    file = ImportFile(suite.name, gzip.decompress(suite.memories_path.read_bytes()))
+    for row, _ in check_files([file], None, ImportOptions()).plan.rows:
         ledgers[row.memory.user_id].memories[str(row.memory.id)] = row.memory
     for case in suite.cases:
         ledgers[case.request.user_id or ""].cases.append(case)

@@ -89,8 +89,10 @@ def request_forgetting(ledger: Ledger, memory_id: str, reason: str, *, by: str, 
     """Put it in the editors' queue. It is served as before until they decide."""
     with writing(ledger):
         memory = ledger.memories.named(memory_id)
-        asked = {"asks_to_forget": True, "actor": by, "user_id": user_id, "dismissed_by": ""}
-        memory.corrections.update_or_create(**asked, defaults={"version": memory.version, "reason": reason})
+        latest = {"version": memory.version, "reason": reason}
+        memory.corrections.update_or_create(
+            latest, asks_to_forget=True, actor=by, user_id=user_id, dismissed_by=""
+        )
 
 
 def dismiss_corrections(ledger: Ledger, memory_id: str, *, by: str) -> None:

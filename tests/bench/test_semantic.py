@@ -70,7 +70,7 @@ def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
         return {
             json.loads(line)["content"]
             for suite in suites
-            for line in suite.memories_path.read_text().splitlines()
+            for _, line in lines_of(suite.memories_path)
         }
 
     assert texts(map(load_suite, shipped_suites())).isdisjoint(texts(training_ledgers()))
