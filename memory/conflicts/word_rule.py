@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memory.conflicts.by_words import denies, gives_another_value, whole_terms
-from memory.index import NO_SLOTS, Entry, Index, Slots, VisibleMemories
+from memory.index import NO_SLOTS, Entry, Index, Slots, VisibleMemories, highest
 
 # More like-worded memories than this under one subject are a series, such as a log, not a conflict.
 MAX_RIVAL_VALUES = 10
@@ -56,7 +56,7 @@ def _others_with(visible: VisibleMemories, entry: Entry, column: str) -> Slots:
 def _with_other_values(index: Index, entry: Entry, peers: Slots) -> Iterator[Entry]:
     content, shared = entry.memory.content, index.terms_held(peers, entry.content_terms)
     alike = 2 * shared >= max(len(whole_terms(content, index.language)), 1)
-    likest = peers[alike][np.argsort(-shared[alike], kind="stable")[:MAX_COMPARED]]
+    likest = highest(peers[alike], shared[alike], MAX_COMPARED)
     for peer in map(index.at, likest.tolist()):
         if gives_another_value(content, peer.memory.content, index.language):
             yield peer

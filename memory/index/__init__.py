@@ -20,7 +20,7 @@ from memory.index.embeddings import (
 from memory.index.index import Entry, Index, metadata_pairs
 from memory.index.loading import entries_of, next_waiting, with_vectors
 from memory.index.past import index_as_of
-from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots
+from memory.index.vectors import NO_SLOTS, STORED_AS, Mask, Slots, highest
 from memory.index.visibility import VisibleMemories, visible_beside, visible_to_user
 
 __all__ = [
@@ -41,6 +41,7 @@ __all__ = [
     "ensure_vectors",
     "entries_of",
     "held_bytes",
+    "highest",
     "index_as_of",
     "make_embeddings",
     "metadata_pairs",

@@ -22,6 +22,11 @@ _UNPACKED_AT_ONCE = 1000
 _WORDS = DIMENSIONS // 64
 
 
+def highest(slots: Slots, scores: NDArray[np.number], count: int) -> Slots:
+    """The slots with the highest scores, in order. Ties keep theirs, so that a recall repeats."""
+    return slots[np.argsort(-scores, kind="stable")[:count]]
+
+
 class VectorSearch(Protocol):
     @property
     def covers(self) -> int:

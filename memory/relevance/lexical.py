@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from memory.dates import AskedTime
-from memory.index import Entry, Mask, VisibleMemories
+from memory.index import Entry, Mask, VisibleMemories, highest
 from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, Term, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
@@ -52,7 +52,7 @@ class LexicalScorer:
         # Among hundreds of like notes, the ones that will rank first need not be the most relevant.
         close = passing & (shares >= shares.max(initial=0, where=passing) - self.band)
         activations = shares[close] * standings(slots[close])
-        most_active = slots[close][np.argsort(-activations, kind="stable")[:MAX_CANDIDATES]]
+        most_active = highest(slots[close], activations, MAX_CANDIDATES)
         return list(dict.fromkeys([*most_relevant.tolist(), *most_active.tolist()]))
 
     def narrowed(self, among: Mask) -> "LexicalScorer":

@@ -7,7 +7,7 @@ import numpy as np
 
 from memory.dates import Period
 from memory.encoders import QueryKind
-from memory.index import Entry, Mask, VisibleMemories
+from memory.index import Entry, Mask, VisibleMemories, highest
 from memory.relevance.modes import Mode, ModeChoice, choose_mode
 from memory.relevance.question import Question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
@@ -41,7 +41,7 @@ class PeriodScorer:
         written_then = (columns["created"] >= start) & (columns["created"] < end)
         told_of_then = (columns["is_dated"] > 0) & (columns["since"] < end) & (columns["until"] > start)
         slots = np.flatnonzero(self.visible.servable & (written_then | told_of_then))
-        return list(slots[np.argsort(-standings(slots), kind="stable")[:MAX_CANDIDATES]].tolist())
+        return list(highest(slots, standings(slots), MAX_CANDIDATES).tolist())
 
     def narrowed(self, among: Mask) -> "PeriodScorer":
         return replace(self, visible=self.visible.narrowed(among))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from memory.encoders import Embedder, Vectors
-from memory.index import Entry, Mask, VisibleMemories, passages_of
+from memory.index import Entry, Mask, VisibleMemories, highest, passages_of
 from memory.relevance.question import Question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Standings
 from memory.relevance.thresholds import Thresholds
@@ -47,7 +47,7 @@ class OverviewScorer:
     def candidates(self, standings: Standings) -> list[int]:
         among = self._in_scope()
         slots = np.flatnonzero(among)
-        most_trusted = slots[np.argsort(-standings(slots), kind="stable")[:POOLED]]
+        most_trusted = highest(slots, standings(slots), POOLED)
         self._cosines.update(self.visible.index.vectors.closest(self.vector, among, POOLED, most_trusted))
         pool = list(self._cosines)
         self._standings.update(zip(pool, standings(np.array(pool, np.intp)).tolist(), strict=True))
