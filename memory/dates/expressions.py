@@ -6,11 +6,11 @@ Date libraries that search a text return an instant, where a question needs the 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
-from dateutil.easter import easter
 from dateutil.parser import parserinfo
 
+from memory.dates.holidays import HOLIDAYS
 from memory.dates.period import UNITS, Period, calendar_unit, lasting, midnight
 from memory.dates.tense import Tense
 
@@ -25,16 +25,12 @@ _COUNTS = {
 }
 _HOURS = {"morning": (0, 13), "afternoon": (12, 24), "evening": (16, 24), "night": (16, 30)}
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-# The month, the first day, and the number of days.
-_HOLIDAYS = {
-    "christmas eve": (12, 24, 1),
-    "christmas day": (12, 25, 1),
-    "christmas": (12, 24, 3),
-    "new year's eve": (12, 31, 1),
-    "new year's day": (1, 1, 1),
-    "valentine's day": (2, 14, 1),
-    "halloween": (10, 31, 1),
-}
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
+    *("eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"),
+    *("eighteenth", "nineteenth", "twentieth"),
+)
+_HOLIDAY = "|".join(re.sub(r"s\b", "['’]?s", name) for name in sorted(HOLIDAYS, key=len, reverse=True))
 SHORT_FORMS = {
     "wk": "week",
     "mth": "month",
@@ -74,7 +70,11 @@ class Anchor:
         if which in ("next", "this coming"):
             return next(one for one in near if one.start > self.now)
         if self.tense == Tense.PAST:
-            return [one for one in near if one.start <= self.now][-1]
+            # On 1 January, "in January" is the one that is over. "This January" is not.
+            begun = [one for one in near if one.start <= self.now]
+            passed, left = self.now - begun[-1].start, begun[-1].end - self.now
+            is_barely_begun = passed < timedelta(days=1) and left > timedelta(weeks=3)
+            return begun[-2] if is_barely_begun and not which else begun[-1]
         if self.tense == Tense.FUTURE:
             return next(one for one in near if one.end > self.now)
         return repeated(0) if which else min(near, key=lambda one: abs(one.start - self.now))
@@ -86,6 +86,9 @@ class Anchor:
 
         # This raises for a day that the month never has.
         datetime(2000, month, day, tzinfo=self.now.tzinfo)
+        return self.in_its_year(found, in_year)
+
+    def in_its_year(self, found: Found, in_year: Callable[[int], Period]) -> Period:
         if year := found.get("year"):
             return in_year(int(year) - self.now.year if year.isdigit() else _OFFSETS[year.split()[0]])
         return self.choose(in_year, found.get("which", ""))
@@ -141,12 +144,16 @@ def _weekday(found: Found, anchor: Anchor) -> Period:
     )
 
 
-@_expression(r"(?:the )?«which»weekend", is_name=True)
+@_expression(
+    r"(?:the )?«which»weekend(?! (?:of|before|after))", r"the weekend (?P<week>before last)", is_name=True
+)
 def _weekend(found: Found, anchor: Anchor) -> Period:
     def in_week(offset: int) -> Period:
         week = calendar_unit(anchor.now, "week", offset)
         return Period(week.start + timedelta(days=4, hours=18), week.end)
 
+    if "week" in found:
+        return lasting(anchor.choose(in_week, "last").start - UNITS["week"], "hour", 54)
     return anchor.choose(in_week, found.get("which", ""))
 
 
@@ -165,9 +172,11 @@ def _calendar_unit(found: Found, anchor: Anchor) -> Period:
     r"(?:«count» )?«unit»(?: or (?P<more>so|two))?(?! of)",
     r"(?P<which>past|last|next) «count» «unit»",
     r"(?P<which>past) «unit»",
+    r"(?P<which>recent) (?P<unit>day|week|month)s",
 )
 def _up_to_now(found: Found, anchor: Anchor) -> Period:
-    length = (_count(found)[1] + ("more" in found)) * UNITS[found["unit"]]
+    most = _COUNTS["several"][1] if found["which"] == "recent" else _count(found)[1]
+    length = (most + ("more" in found)) * UNITS[found["unit"]]
     if found["which"] in ("next", "coming"):
         return Period(anchor.now, anchor.now + length)
     start = anchor.now - length
@@ -175,7 +184,8 @@ def _up_to_now(found: Found, anchor: Anchor) -> Period:
 
 
 @_expression(
-    r"(?:(?P<vague>about|around|roughly|approximately|maybe|some|nearly|almost|just over) )?"
+    r"(?:(?P<vague>about|around|roughly|approximately|maybe|some|like|nearly|almost)"
+    r" |(?:just|a little|a bit|slightly) (?P<side>over|under|more than|less than) )?"
     r"«count» «unit»(?P<more> or (?:so|two))? (?:ago|back)",
     r"(?P<ahead>in) «count» «unit»(?:['’]s?)? time",
     r"«count» «unit» (?P<ahead>from now)",
@@ -186,6 +196,11 @@ def _ago(found: Found, anchor: Anchor) -> Period:
     early, late = sorted(anchor.now + sign * count * UNITS[unit] for count in (least, most))
     one = anchor.now + UNITS[unit] - anchor.now
     slack = one * (0 if unit == "day" else 0.5)
+    if "side" in found:
+        slack = max(one * most * 0.35, timedelta(days=1))
+        is_earlier = found["side"] in ("over", "more than")
+        start = early - slack * (1 if is_earlier else 0.2)
+        return Period(midnight(start), midnight(start + slack * 1.2) + UNITS["day"])
     if "vague" in found or "more" in found:
         slack = max(one * most * 0.25, slack or one)
     if unit == "hour":
@@ -201,13 +216,16 @@ def _the_other_day(found: Found, anchor: Anchor) -> Period:
 
 @_expression(
     rf"(?:(?:{_WEEKDAY}),? )?(?:the )?«day»«last day» (?:of )?«month»«year»",
+    rf"(?:the )?(?P<day>{'|'.join(_ORDINALS)}) of «month»«year»",
+    r"(?P<day>[0-3]?\d)\.(?P<month>[01]?\d)\.(?P<year>(?:19|20)\d\d)",
     rf"(?:{_WEEKDAY}),? (?P<month>1[0-2]|0?\d)/(?P<day>[0-3]?\d)",
     rf"(?:(?:{_WEEKDAY}),? )?«month» (?:the )?«day»«last day»«year»",
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>[01]?\d)[-/](?P<day>[0-3]?\d)(?:T[\d:.]+Z?)?",
 )
 def _date(found: Found, anchor: Anchor) -> Period:
-    days = max(int(found.get("last_day", 0)) - int(found["day"]), 0) + 1
-    return anchor.yearly(found, _month(found["month"]), int(found["day"]), "day", days)
+    day = _ordinal(found["day"])
+    days = max(int(found.get("last_day", 0)) - day, 0) + 1
+    return anchor.yearly(found, _month(found["month"]), day, "day", days)
 
 
 @_expression(r"(?P<first>[0-3]?\d)/(?P<second>[0-3]?\d)(?:/(?P<year>(?:19|20)\d\d))?", is_name=True)
@@ -238,30 +256,40 @@ def _season(found: Found, anchor: Anchor) -> Period:
     return anchor.yearly(found, _SEASONS[found["season"]], 1, "month", 3)
 
 
-@_expression(r"«which»Q(?P<quarter>[1-4])«year»", is_name=True)
+@_expression(
+    r"«which»Q(?P<quarter>[1-4])«year»",
+    r"(?:the )?(?P<quarter>1st|2nd|3rd|4th|first|second|third|fourth) quarter(?: of the year)?«year»",
+    is_name=True,
+)
 def _quarter(found: Found, anchor: Anchor) -> Period:
-    return anchor.yearly(found, 3 * int(found["quarter"]) - 2, 1, "quarter")
+    return anchor.yearly(found, 3 * _ordinal(found["quarter"]) - 2, 1, "quarter")
 
 
-@_expression(rf"«which»(?P<holiday>{'|'.join(_HOLIDAYS)})«year»", is_name=True)
+@_expression(r"H(?P<half>[12])«year»", is_name=True)
+def _half_year(found: Found, anchor: Anchor) -> Period:
+    return anchor.yearly(found, 6 * int(found["half"]) - 5, 1, "month", 6)
+
+
+@_expression(rf"(?:the )?«which»(?P<holiday>{_HOLIDAY})«year»", is_name=True)
 def _holiday(found: Found, anchor: Anchor) -> Period:
-    month, day, days = _HOLIDAYS[found["holiday"]]
-    return anchor.yearly(found, month, day, "day", days)
+    first_day, days = HOLIDAYS[re.sub("['’]", "", found["holiday"])]
 
-
-@_expression(r"«which»easter", is_name=True)
-def _easter(found: Found, anchor: Anchor) -> Period:
     def in_year(offset: int) -> Period:
-        sunday = datetime.combine(easter(anchor.now.year + offset), datetime.min.time(), anchor.now.tzinfo)
-        return lasting(sunday - timedelta(days=2), "day", 4)
+        return lasting(
+            datetime.combine(first_day(anchor.now.year + offset), time(), anchor.now.tzinfo), "day", days
+        )
 
-    return anchor.choose(in_year, found.get("which", ""))
+    return anchor.in_its_year(found, in_year)
 
 
-@_expression(r"the first «count» «unit» of (?P<year>the year|(?:last|this) year|(?:19|20)\d\d)")
-def _start_of_a_year(found: Found, anchor: Anchor) -> Period:
-    year = {"year": found["year"].replace("the ", "this ")}
-    return anchor.yearly(year, 1, 1, found["unit"], _count(found)[1])
+@_expression(
+    r"the (?P<end>first|last|final) «count» «unit» of (?P<year>the year|(?:last|this) year|(?:19|20)\d\d)"
+)
+def _end_of_a_year(found: Found, anchor: Anchor) -> Period:
+    year = anchor.yearly({"year": found["year"].replace("the ", "this ")}, 1, 1, "year")
+    count = _count(found)[1]
+    start = year.start if found["end"] == "first" else year.end - count * UNITS[found["unit"]]
+    return lasting(start, found["unit"], count)
 
 
 @_expression(r"(?P<whole>(?:19|20)\d\d)", r"the (?P<unit>week|month|quarter|year)(?! of)", is_name=True)
@@ -278,6 +306,10 @@ def _hours_of(day: Period, found: Found) -> Period:
 def _count(found: Found) -> tuple[int, int]:
     count = found.get("count", "one")
     return (int(count), int(count)) if count.isdigit() else _COUNTS[count]
+
+
+def _ordinal(written: str) -> int:
+    return _ORDINALS.index(written) + 1 if written.isalpha() else int(written.rstrip("stndrh"))
 
 
 def _month(written: str) -> int:

@@ -11,6 +11,10 @@ from memory.dates.phrases import find_phrases
 from memory.dates.tense import Tense, tense_of
 
 _FIRST_SENTENCE = re.compile(r"(?<=\w{3})[.!?]\s")
+# A request, and what is just going on, are in the present tense and yet state no standing fact.
+_OF_THE_MOMENT = re.compile(
+    r"(?i)\b(?:can|could|would|will) you\b.*|(?:['’](?:m|re)|\b(?:am|is|are)) just \w+ing\b"
+)
 # The zones furthest behind and ahead. A ledger's own lies between them.
 _EXTREME_ZONES = (timezone(timedelta(hours=-12)), timezone(timedelta(hours=14)))
 _DAY_IN_SECONDS = 86_400
@@ -45,7 +49,7 @@ class MemoryTime:
 
 def date_memory(content: str, created_at: datetime, zone: tzinfo) -> MemoryTime:
     # Later sentences often add remarks in the present: "Saw the vet. She is worried."
-    tense = tense_of(_FIRST_SENTENCE.split(content, 1)[0])
+    tense = tense_of(_OF_THE_MOMENT.sub("", _FIRST_SENTENCE.split(content, 1)[0]))
     try:
         local = created_at.astimezone(zone)
         written = Period(local, local + INSTANT)

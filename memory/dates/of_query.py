@@ -27,9 +27,10 @@ _QUESTION = re.compile(r"(?i)\W*(?:what|which|who|where|when|how|is|are|am|do|do
 _ASKS_WHEN = re.compile(
     r"(?i)\b(?:when|what (?:day|date|month|year)|which (?:day|date|month|year)|how long ago|^date|the date)\b"
 )
-_UP_TO_NOW = re.compile(r"(?i)\b(?:past|last|ago|earlier|so far|since)\b")
+_UP_TO_NOW = re.compile(r"(?i)\b(?:past|last|ago|earlier|so far|since|recent)\b")
 # Without a verb that shows a tense, these words are the sign of a command, other than one to look back.
 _OBJECT = re.compile(r"(?i)^\W*\w+ (?:the|my|our|up|out)\b|\b(?:an?|some|me|us|to|for|tonight)\b")
+_RANGE = re.compile(r"(?i)(?<=\d) to\b|\bfrom \w+ to\b|\ba (?:\w+ ){1,4}ago\b")
 _RECAP = re.compile(
     r"(?i)^\W*(?:please )?(?:list|show|any|tell me)"
     r"|\b(?:recap|rundown|summary|summari[sz]e|sum up|everything)\b"
@@ -55,7 +56,7 @@ _ORDERS = {
     ),
     Order.EARLIEST: re.compile(
         rf"(?i)\b(?:earliest|(?:for )?(?:the )?(?:very )?first time(?: that)?|{_SUBJECT}first"
-        rf"|(?P<noun>{_DETERMINER}(?:(?:very )?first(?: ever)?|oldest)(?! name| aid|{_COUNTED})))\b"
+        rf"|(?P<noun>{_DETERMINER}(?:(?:very )?first(?: ever)?|oldest|initial)(?! name| aid|{_COUNTED})))\b"
     ),
 }
 
@@ -74,8 +75,12 @@ class AskedTime:
     # True for "Where did I live before?", which the earlier value of a fact answers.
     wants_the_earlier: bool = False
 
+    def surely_admits(self, time: MemoryTime) -> bool:
+        return self.period is None or any(map(self.period.overlaps, time.periods))
+
     def admits(self, time: MemoryTime) -> bool:
-        if self.period is None or any(map(self.period.overlaps, time.periods)):
+        """Also what may hold in the period without being dated in it."""
+        if self.period is None or self.surely_admits(time):
             return True
         if not self.dates_by_writing:
             return not (time.names_a_year if self.predates else time.told)
@@ -88,7 +93,7 @@ def read_time(query: str, now: datetime, ledger_began: float) -> tuple[AskedTime
     conditions = [
         (clause.start(), *found)
         for clause in _CLAUSE.finditer(query)
-        if not _STATEMENT.match(clause[0])
+        if not (_STATEMENT.match(clause[0]) and tenses_in(clause[0]))
         for found in _conditions(clause[0], now)
     ]
     # With more than one, the times are being compared, or one defines another.
@@ -131,12 +136,13 @@ def _conditions(clause: str, now: datetime) -> list[tuple[Phrase, bool]]:
 
 
 def _is_a_request(clause: str) -> bool:
-    return bool(_ADVICE.search(clause) or (_OBJECT.search(clause) and not _RECAP.search(clause)))
+    words = _RANGE.sub("", clause)
+    return bool(_ADVICE.search(clause) or (_OBJECT.search(words) and not _RECAP.search(clause)))
 
 
 def _asks_for_one_of_a_series(query: str, words: re.Match[str]) -> bool:
     """Not "Which came first, A or B?", which needs both, nor "Where is the first aid kit?"."""
-    return not _COMPARES.search(query) and not (words["noun"] and tense_of(query) == Tense.PRESENT)
+    return not _COMPARES.search(query) and not (words["noun"] and set(tenses_in(query)) == {Tense.PRESENT})
 
 
 def _without(text: str, start: int, end: int) -> str:

@@ -1,12 +1,13 @@
 """Finds the phrases of time in a text: an expression, with the words before it that narrow or extend it."""
 
 import re
+from calendar import SATURDAY
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from memory.dates.expressions import EXPRESSIONS, SHORT_FORMS, Anchor, Expression
-from memory.dates.period import UNITS, Period, lasting
+from memory.dates.period import UNITS, Period, lasting, midnight
 from memory.dates.tense import Tense, tense_of
 
 # What "before" reaches back to.
@@ -21,18 +22,22 @@ _PARTS = {
 _WEEKS = ("first", "second", "third", "fourth", "last")
 _LEAD = re.compile(
     r"(?:\b(?:back|earlier|so far|some ?time|just) )?"
+    r"(?:\b(?:(?:in|on|during|over) )?the (?P<beside>day|night|weekend|week|month) (?=before |after ))?"
     r"(?:\b(?P<word>on|in|at|during|over|within|throughout|for|from|between"
     r"|around|since|before|after|until|by) )?"
     rf"(?:\b(?:the )?(?:(?P<part>{'|'.join(_PARTS)})"
-    rf"|(?:(?P<nth>{'|'.join(_WEEKS)}) )?(?P<week>week of))[ -])?\Z",
+    rf"|(?:(?P<nth>{'|'.join(_WEEKS)}) )?(?P<week>week of|weekend (?:of|in)|week in))[ -])?\Z",
     re.IGNORECASE,
 )
-_LONGEST_LEAD = 50
+_LONGEST_LEAD = 60
 _RANGE_JOINT = re.compile(r" (?:and|to|through|until|till) | ?[-–] ?")
 _ONWARDS = re.compile(r" (?:onwards?|on(?=\W*$))\b")
 _POSSESSIVE = re.compile(r"['’]s\b")
 # With a capital in the middle of a sentence, it is the name of a song or a newspaper.
 _TITLE = re.compile(r"(?<=[A-Za-z] )(?:Yesterday|Today|Tomorrow|Tonight)\b")
+_GOES_SOMEWHERE = re.compile(
+    r"(?i)\b(?:did|were|was) (?:\w+ )?(?:go|fly|travel|stay|visit|do|cook|eat|come)\b"
+)
 # What marks a bare month as a time, without a preposition: "Jul-Sep", "a recap of October".
 _MONTH_RANGE = re.compile(
     r"(?i)[a-z]{3,9}[-–](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b"
@@ -42,7 +47,7 @@ _ONLY_A_MONTH = re.compile("January|February|March|July|September|October|Novemb
 _RECAP_OF = re.compile(r"(?i)\b(?:recap|summary|rundown|summari[sz]e|sum up)(?: of| for)? \Z")
 # Every expression has one of these, so most texts are passed over after a single search.
 _HINT = re.compile(
-    r"(?i)\d|day|night|morning|noon|evening|morrow|hour|week|month|quarter|year|christmas|halloween|easter|wk|mth|yr|hr|tmrw"
+    r"(?i)\d|day|night|morning|noon|evening|morrow|hour|week|month|quarter|year|christmas|xmas|halloween|easter|thanksgiving|nye|valentine|wk|mth|yr|hr|tmrw"
     r"|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spr|sum|aut|fall|win)"
 )
 
@@ -102,14 +107,18 @@ def _read(
     )
     if is_bare and not (opening or opens_a_report or _names_a_time(match, lead, found)):
         return None
-    if word in ("for", "by", "until") and not opening and anchor.tense != Tense.UNKNOWN:
+    is_occasion = word == "for" and "holiday" in found
+    if word in ("for", "by", "until") and not (opening or is_occasion) and anchor.tense != Tense.UNKNOWN:
         anchor = replace(anchor, tense=Tense.FUTURE)
     period = _narrowed(expression.meaning(found, anchor), lead)
     if opening:
         start = opening.period.start - (opening.period.start >= period.end) * UNITS["year"]
         return Phrase((opening.span[0], match.end()), Period(start, period.end), False, has_year, "")
     onwards = _ONWARDS.match(match.string, match.end())
-    period = _extended(period, "since" if onwards else word, anchor.now)
+    if lead["beside"] and word in ("before", "after"):
+        period = _beside(period, lead["beside"].lower(), word)
+    else:
+        period = _extended(period, "since" if onwards else word, anchor.now)
     return Phrase((lead.start(), (onwards or match).end()), period, is_bare and not has_year, has_year, word)
 
 
@@ -117,6 +126,9 @@ def _names_a_time(match: re.Match[str], lead: re.Match[str], found: dict[str, st
     """Whether "May", "Friday" or "2019" is used as a time here."""
     if _POSSESSIVE.match(match.string, match.end()):
         return False
+    if "holiday" in found and lead["word"]:
+        # "Where did we go for Easter?" names a time, and "What did I buy for Easter?" only a purpose.
+        return lead["word"].lower() != "for" or bool(_GOES_SOMEWHERE.search(match.string))
     if "unit" in found:
         return bool(lead["part"])
     if "weekday" in found and match[0].lower().endswith(("day", "morning", "noon", "evening", "night")):
@@ -136,7 +148,27 @@ def _narrowed(period: Period, lead: re.Match[str]) -> Period:
         return period
     nth = (lead["nth"] or "first").lower()
     start = period.end - UNITS["week"] if nth == "last" else period.start + _WEEKS.index(nth) * UNITS["week"]
-    return lasting(start, "week")
+    if not lead["week"].lower().startswith("weekend"):
+        return lasting(start, "week")
+    # A weekend may be named by its Sunday.
+    return _weekend_from(start if lead["nth"] else start - UNITS["day"])
+
+
+def _weekend_from(moment: datetime) -> Period:
+    """The first whose Saturday is on that day or after it. It starts on Friday evening."""
+    saturday = midnight(moment) + timedelta(days=(SATURDAY - moment.weekday()) % 7)
+    return Period(saturday - timedelta(hours=6), saturday + timedelta(days=2))
+
+
+def _beside(period: Period, unit: str, word: str) -> Period:
+    """As in "the week before Christmas"."""
+    if unit == "weekend":
+        return _weekend_from(period.end if word == "after" else period.start - UNITS["week"])
+    unit = "day" if unit == "night" else unit
+    if word == "after":
+        return lasting(period.end, unit)
+    # A week may be the seven days before, or the calendar's week before.
+    return Period(period.start - UNITS[unit] - timedelta(days=3 * (unit == "week")), period.start)
 
 
 def _extended(period: Period, word: str, now: datetime) -> Period:

@@ -47,6 +47,23 @@ PERIODS = {
     "on 2025-10-14": "2025-10-14 2025-10-14",
     "on 10/14": "2025-10-14 2025-10-14",
     "on 14/10": "2025-10-14 2025-10-14",
+    "on the Fourth of July": "2025-07-04 2025-07-04",
+    "on 14.10.2025": "2025-10-14 2025-10-14",
+    "on NYE": "2024-12-31 2024-12-31",
+    "on Cyber Monday": "2024-12-02 2024-12-02",
+    "on Easter Sunday": "2025-04-20 2025-04-20",
+    "over Thanksgiving 2023": "2023-11-22 2023-11-26",
+    "between Christmas and New Year": "2024-12-24 2025-01-01",
+    "the week before Christmas": "2024-12-14 2024-12-23",
+    "the day after Halloween": "2025-11-01 2025-11-01",
+    "the weekend before last": "2025-11-07 2025-11-09",
+    "on the weekend of 14 September": "2025-09-12 2025-09-14",
+    "the first weekend of June": "2025-06-06 2025-06-08",
+    "in the 1st quarter": "2025-01-01 2025-03-31",
+    "in H2 2024": "2024-07-01 2024-12-31",
+    "in the last two months of 2024": "2024-11-01 2024-12-31",
+    "in recent weeks": "2025-09-24 2025-11-19",
+    "a little over a year ago": "2024-07-14 2024-12-15",
     "on the 25th": "2025-10-25 2025-10-25",
     "three days ago": "2025-11-16 2025-11-16",
     "a couple of days ago": "2025-11-16 2025-11-17",
@@ -183,3 +200,28 @@ def test_no_jumble_of_dates_raises():
         assert period is None or period.start < period.end, text
         start, end, _ = widest_time(partial(date_memory, text, now))
         assert start <= end
+
+
+def test_a_month_that_has_barely_begun_is_last_years_unless_it_is_called_this():
+    new_year = datetime(2026, 1, 1, 12, tzinfo=UTC)
+    last_years, this_years = (
+        asked(f"What did I buy {words}?", new_year)[0] for words in ("in January", "this January")
+    )
+    assert (last_years.period.start.year, this_years.period.start.year) == (2025, 2026)
+
+
+@pytest.mark.parametrize(
+    ("query", "names_a_period"),
+    [
+        ("Where did we go for Easter?", True),
+        ("Which eggs did I order for Easter?", False),
+        ("my swimming sessions before 2025", True),
+        ("hairdresser visits Dec 2024 to Mar 2025", True),
+    ],
+)
+def test_an_occasion_and_a_search_without_a_verb(query, names_a_period):
+    assert bool(asked(query)[0].period) == names_a_period
+
+
+def test_a_request_in_the_present_tense_does_not_make_a_standing_fact():
+    assert not date_memory("Team lunch overran, so can you move my 2pm?", NOW, UTC).is_standing

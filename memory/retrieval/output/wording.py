@@ -190,6 +190,10 @@ def not_first_in_time(order: Order, first_id: str) -> str:
     return f"It passed the gate, but the question asks for the {order}, which is {first_id}."
 
 
+def another_is_of_the_period(within_id: str) -> str:
+    return f"It passed the gate, but is from another time, while {within_id} is from the one asked about."
+
+
 def not_live_then(memory: MemoryRecord, as_of: datetime) -> str:
     why = "It had not been written" if memory.created_at > as_of else "It was not live"
     return f"{why} on {_day(as_of)}, as of which the recall was made."

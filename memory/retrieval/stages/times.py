@@ -25,6 +25,8 @@ IN_THE_SERIES_FROM = 0.5
 def search_other_times(context: RecallContext, findings: list[Finding]) -> list[Finding]:
     if context.time.order:
         findings = _search_beyond_the_matches(context, findings)
+    if context.time.period:
+        findings = _prefer_those_dated_within(context, findings)
     if context.time.period and not any(finding.served for finding in findings):
         # They will fail the period's check, which lets the reply say that the event has another date.
         findings = findings + _gate_among(context, ~within_the_period(context), findings)
@@ -43,6 +45,22 @@ def order_by_time(context: RecallContext, findings: list[Finding]) -> list[Findi
         reason = wording.not_first_in_time(context.time.order, matches[0].memory.id)
         matches[1:] = [one.with_outcome(Outcome.OUT_OF_PERIOD, reason) for one in matches[1:]]
     return matches + [finding for finding in findings if not finding.served]
+
+
+def _prefer_those_dated_within(context: RecallContext, findings: list[Finding]) -> list[Finding]:
+    """A memory from another time gets the benefit of the doubt only if no good match is from the period."""
+
+    def is_within(finding: Finding) -> bool:
+        return context.time.surely_admits(context.time_of(context.entry(finding.memory.id)))
+
+    within = next(filter(is_within, _series(findings)), None)
+    if within is None:
+        return findings
+    reason = wording.another_is_of_the_period(within.memory.id)
+    return [
+        one.with_outcome(Outcome.OUT_OF_PERIOD, reason) if one.served and not is_within(one) else one
+        for one in findings
+    ]
 
 
 def _search_beyond_the_matches(context: RecallContext, findings: list[Finding]) -> list[Finding]:
