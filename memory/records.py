@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 # The ids of drafts that quote a working set. Forgetting looks for its text in these.
 CONSOLIDATION_PREFIX = "consolidation-"
-# The ids of a conversation's turns. A fact that was drawn from one has its id, then FACT_INFIX and a number.
-TURN_PREFIX, FACT_INFIX = "turn-", "-fact-"
+# The kinds of evidence that mark a conversation's turn, and a fact drawn from one. The second names its turn.
+CHAT_TURN, QUOTED_TURN = "chat turn", "quoted turn"
 
 
 class MemoryType(StrEnum):
@@ -89,7 +89,7 @@ class MemoryRecord:
 
     @property
     def is_from_a_conversation(self) -> bool:
-        return self.id.startswith(TURN_PREFIX)
+        return any(row.kind in (CHAT_TURN, QUOTED_TURN) for row in self.evidence)
 
     @property
     def is_the_assistants(self) -> bool:

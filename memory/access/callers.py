@@ -129,12 +129,14 @@ def forget_or_ask_editors(token: Token, memory_id: str, reason: str, user_id: st
     permissions.require_scope(token, Scope.WRITE, "forget")
     user_id = permissions.user_for(token, user_id)
     memory = permissions.reachable_by(token, user_id).named(memory_id)
-    if not permissions.may_forget(token, memory):
-        curation.request_forgetting(token.ledger, memory_id, reason, by=str(token), user_id=user_id or "")
-        return False
-    # The version refuses it if an editor has verified the memory since the check.
-    curation.forget_memory(token.ledger, memory_id, by=str(token), expected_version=memory.version)
-    return True
+    ledger, by = token.ledger, str(token)
+    if permissions.may_forget_anything_of(token, memory.user_id):
+        curation.forget_memory(ledger, memory_id, by=by)
+        return True
+    if permissions.is_its_own(token, memory) and curation.forget_draft(ledger, memory_id, by=by):
+        return True
+    curation.request_forgetting(ledger, memory_id, reason, by=by, user_id=user_id or "")
+    return False
 
 
 def forget_user(token: Token, user_id: str) -> int:
@@ -158,6 +160,7 @@ def unlink_memories(token: Token, source: str, kind: LinkKind, target: str, reas
 
 def consolidate(token: Token, session_key: str, user_id: str | None) -> Receipt:
     user_id = permissions.user_for(token, user_id)
+    require_a_user_if_set_to(token.ledger, user_id)
     return agent.consolidate(token.ledger, session_key, user_id=user_id, by=str(token))
 
 

@@ -2,13 +2,18 @@
 
 from datetime import datetime
 
+from django.db.models import Q
 from pydantic import BaseModel
 
 from memory.access import permissions
 from memory.access.callers import shown_to
+from memory.conflicts import Stance
+from memory.curation import relations_of, value_chain
 from memory.models import MemoryQuerySet, Token
-from memory.records import FACT_INFIX, LinkKind, MemoryRecord
+from memory.records import QUOTED_TURN, MemoryRecord
 from memory.retrieval import Filters, filtered_page
+
+MAX_COPIES_NAMED = 50
 
 
 class UserSummary(BaseModel):
@@ -37,14 +42,16 @@ def list_recallable(
 
 
 def copies_of(token: Token, memory_id: str, user_id: str | None) -> list[str]:
-    """The ids of its other versions and, for an extracted fact, of its turn. Forgetting it leaves those."""
+    """The ids of its other values and wordings, and of its turn if it was extracted."""
     among = permissions.reachable_by(token, user_id)
-    links = among.named(memory_id).record().links
-    ids = [link.other_end(memory_id) for link in links if link.kind == LinkKind.SUPERSEDES]
-    ids.append(memory_id.partition(FACT_INFIX)[0])
-    return list(
-        among.filter(public_id__in=ids).exclude(public_id=memory_id).values_list("public_id", flat=True)
-    )
+    row = among.named(memory_id)
+    memory, owner = row.record(), row.user_id or permissions.user_for(token, user_id)
+    ids = [one.memory_id for one in value_chain(token.ledger, memory, owner)]
+    ids += [one.id for one in relations_of(token.ledger, memory, owner)[Stance.RESTATEMENT]]
+    ids += [one.ref for one in memory.evidence if one.kind == QUOTED_TURN]
+    copies = among.filter(Q(public_id__in=ids) | Q(fingerprint=row.fingerprint))
+    going = [row.pk, *row.extracted_facts().values_list("pk", flat=True)]
+    return list(copies.exclude(pk__in=going).values_list("public_id", flat=True)[:MAX_COPIES_NAMED])
 
 
 def list_users(token: Token, offset: int, limit: int) -> tuple[list[UserSummary], int]:

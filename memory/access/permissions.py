@@ -83,18 +83,17 @@ def reachable_by(token: Token, user_id: str | None) -> MemoryQuerySet:
     return fetchable_by(token, user_id) if user_id else readable_by(token)
 
 
-def may_forget(token: Token, memory: Memory) -> bool:
-    is_pinned_users = bool(token.user_id) and memory.user_id == token.user_id
-    if has_scope(token, Scope.CURATE) and (is_pinned_users or not token.user_id):
-        return True
-    # Forgetting a turn takes its facts along, so they too must be drafts.
-    drawn = token.ledger.memories.drawn_from(memory.public_id)
-    if memory.status != Status.DRAFT or drawn.exclude(status=Status.DRAFT).exists():
-        return False
+def may_forget_anything_of(token: Token, user_id: str) -> bool:
+    return has_scope(token, Scope.CURATE) and token.user_id in ("", user_id)
+
+
+def is_its_own(token: Token, memory: Memory) -> bool:
+    """For a pinned token, its user's memories are. For another, those that it wrote."""
+    if token.user_id:
+        return memory.user_id == token.user_id
     written = memory.revisions.filter(action="added", actor=str(token))
     # A revoked token's name can be used again, by another agent.
-    written = written.filter(at__gte=token.created_at) if token.pk else written
-    return is_pinned_users if token.user_id else written.exists()
+    return (written.filter(at__gte=token.created_at) if token.pk else written).exists()
 
 
 def may_read_recall(token: Token, request: RecallRequest) -> bool:

@@ -112,7 +112,8 @@ def _are_in_order(first: Entry, second: Entry) -> bool:
     in_one_conversation = (
         ours.is_from_a_conversation
         and theirs.is_from_a_conversation
-        and (ours.session_id == theirs.session_id and ours.created_at != theirs.created_at)
+        and ours.session_id == theirs.session_id
+        and (ours.created_at, ours.metadata.get("turn")) != (theirs.created_at, theirs.metadata.get("turn"))
     )
     return in_one_conversation or second.moment - first.moment >= ORDERED_FROM
 

@@ -1,13 +1,13 @@
 """The live memories that stand in some relation to a given one. An editor's link outranks any inference."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Protocol
 
 from memory.conflicts.word_rule import flag_by_words
 from memory.index import Entry, VisibleMemories
-from memory.records import LinkKind
+from memory.records import LinkKind, MemoryRecord, Status
 
 # Raise it when other pairs could be found, so that the editors' queues are filled again.
 RULES_VERSION = 2
@@ -53,14 +53,22 @@ BY_WORDS: Judge = _WordJudge()
 def find_relatives(visible: VisibleMemories, entry: Entry, judge: Judge) -> list[Relative]:
     """In the order of their ids."""
     memory = entry.memory
-    # An assistant's words may be a guess, so they neither update nor dispute anything else.
-    found = {
-        one.entry.memory.id: one
-        for one in judge.relatives(visible, entry)
-        if one.entry.memory.is_the_assistants == memory.is_the_assistants
-    }
+    inferred = (_with_the_assistant_giving_way(memory, one) for one in judge.relatives(visible, entry))
+    found = {one.entry.memory.id: one for one in inferred if one}
     for link in memory.links:
         declared = link.kind == LinkKind.CONTRADICTS or link.proposed
         if declared and (rival := visible.entry(link.other_end(memory.id))):
             found[rival.memory.id] = Relative(rival, Stance.RIVAL)
     return [found[memory_id] for memory_id in sorted(found.keys() - memory.compatible_ids)]
+
+
+def _with_the_assistant_giving_way(memory: MemoryRecord, relative: Relative) -> Relative | None:
+    """An assistant's words may be a guess. Whatever disagrees with them is served in their place."""
+    other = relative.entry.memory
+    if memory.is_the_assistants == other.is_the_assistants:
+        return relative
+    if relative.stance == Stance.RESTATEMENT:
+        return None
+    if Status.VERIFIED in (memory.status, other.status):
+        return replace(relative, stance=Stance.RIVAL)
+    return replace(relative, stance=Stance.LATER_VALUE if memory.is_the_assistants else Stance.EARLIER_VALUE)

@@ -1,5 +1,6 @@
 """The memories that seem to disagree with a given one, judged by their words."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -13,6 +14,11 @@ from memory.index import NO_SLOTS, Entry, Index, Slots, VisibleMemories, highest
 MAX_RIVAL_VALUES = 10
 # Of one subject and status, only this many of the likest are compared word by word.
 MAX_COMPARED = 50
+# The same words under this many other subjects are a report on each, such as one for every host.
+SUBJECTS_OF_A_SERIES = 3
+_IDENTIFIER = re.compile(r"\d|\w[._]\w")
+# In "The backup job finished", only the subject can say whose job it is.
+_NAMES_NOBODY = re.compile(r"(?:The|It|This) (?!user\b)[^A-Z]*")
 
 
 class Flagged(NamedTuple):
@@ -25,11 +31,13 @@ class Flagged(NamedTuple):
 def flag_by_words(visible: VisibleMemories, entry: Entry) -> Flagged:
     """The columns are a cheap first cut; the rules in `by_words` decide."""
     index, memory = visible.index, entry.memory
-    twins = map(index.at, _others_with(visible, entry, "wording").tolist() if entry.content_terms else [])
+    twins = _others_with(visible, entry, "wording") if entry.content_terms else NO_SLOTS
+    is_a_series = len(np.unique(index.columns["subject"][twins])) >= SUBJECTS_OF_A_SERIES
     denials = [
         twin
-        for twin in twins
-        if may_share_a_subject(entry, twin) and denies(memory.content, twin.memory.content, index.language)
+        for twin in map(index.at, twins.tolist())
+        if not _are_about_different_things(entry, twin, is_a_series)
+        and denies(memory.content, twin.memory.content, index.language)
     ]
 
     same_subject = _others_with(visible, entry, "subject") if memory.subject else NO_SLOTS
@@ -45,6 +53,16 @@ def flag_by_words(visible: VisibleMemories, entry: Entry) -> Flagged:
 def may_share_a_subject(first: Entry, second: Entry) -> bool:
     """False if each has a subject that the other does not mention, as notes on two hosts do."""
     return first.subject_terms <= second.terms or second.subject_terms <= first.terms
+
+
+def _are_about_different_things(first: Entry, second: Entry, is_a_series: bool) -> bool:
+    """Different subjects alone do not show it: an allergy may be filed under health or under diet."""
+    if may_share_a_subject(first, second):
+        return False
+    ours, theirs = first.memory, second.memory
+    if is_a_series or all(_IDENTIFIER.search(one.subject) for one in (ours, theirs)):
+        return True
+    return ours.status == theirs.status and bool(_NAMES_NOBODY.fullmatch(ours.content))
 
 
 def _others_with(visible: VisibleMemories, entry: Entry, column: str) -> Slots:

@@ -3,8 +3,8 @@
 `__all__` is the public surface. The other names are for the project's own packages, and may change.
 """
 
-from memory.conversations.messages import ROLES, Conversation, Message
+from memory.conversations.messages import ROLES, Conversation
 from memory.conversations.storing import StoredConversation, add_conversation
-from memory.conversations.turns import drafts_of, why_left_out
+from memory.conversations.turns import LeftOut, read_turns
 
 __all__ = ["Conversation", "StoredConversation", "add_conversation"]

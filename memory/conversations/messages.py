@@ -1,8 +1,8 @@
 """A conversation as agents hand it over: in the shape of OpenAI's chat messages."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from memory.validation import Input, Moment, ShortText
 
@@ -19,13 +19,19 @@ class ContentPart(Input):
     type: str
     text: str = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_string_is_text(cls, value: Any) -> Any:
+        return {"type": "text", "text": value} if isinstance(value, str) else value
+
 
 class Message(Input):
     """Other fields, such as `name` and `tool_calls`, are accepted and not stored."""
 
     model_config = {"extra": "ignore"}
 
-    role: Role
+    # The Responses API has items without one, such as a function call.
+    role: Role | None = None
     content: str | list[ContentPart] | None = None
     created_at: Moment | None = None
 
@@ -52,3 +58,21 @@ class Conversation(Input):
             ]
         }
     }
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_what_may_be_stored(cls, values: Any) -> Any:
+        """A tool's output may be anything. It is never stored, so it is not checked either."""
+        if not (isinstance(values, dict) and isinstance(values.get("messages"), list)):
+            return values
+        stored = ("user", "assistant") if values.get("include_assistant") else ("user",)
+        messages = [
+            {
+                name: one.get(name)
+                for name in (Message.model_fields if one.get("role") in stored else ["role"])
+            }
+            if isinstance(one, dict)
+            else one
+            for one in values["messages"]
+        ]
+        return values | {"messages": messages}

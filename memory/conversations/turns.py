@@ -1,15 +1,18 @@
-"""From a message to the drafts that hold it word for word."""
+"""From a conversation's messages to the drafts that hold them word for word."""
 
-import hashlib
 import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
+from django.utils.crypto import salted_hmac
+from pydantic import BaseModel
 
 from memory.conversations.messages import Conversation, Message
-from memory.conversations.small_talk import is_small_talk
 from memory.curation import MAX_CONTENT_LENGTH, NewEvidence, NewMemory
-from memory.records import TURN_PREFIX
-from memory.text import squash
+from memory.records import CHAT_TURN
+from memory.text import is_small_talk
 
 # Lower than a user's own words, since an assistant may have guessed.
 ASSISTANT_CONFIDENCE = 0.4
@@ -21,36 +24,68 @@ _PART = regex.compile(
 )
 
 
-def why_left_out(conversation: Conversation, message: Message) -> str | None:
+class LeftOut(BaseModel):
+    # Turns count from 1, over all roles.
+    turn: int
+    reason: str
+
+
+class Turn(NamedTuple):
+    """A message, or a part of one that is longer than a memory may be."""
+
+    number: int
+    draft: NewMemory
+    # The same whenever this message is sent. It leaves out the number, which changes if only the end is sent.
+    digest: str
+    # True if the same words came earlier in the conversation, and others since.
+    is_said_again: bool
+
+
+def read_turns(conversation: Conversation) -> Iterator[Turn | LeftOut]:
+    times_said, previous = Counter[tuple[str | None, str]](), dict[str | None, str]()
+    for number, message in enumerate(conversation.messages, start=1):
+        if reason := _why_left_out(conversation, message, previous.get(message.role)):
+            yield LeftOut(turn=number, reason=reason)
+            continue
+        previous[message.role] = message.text
+        for part in _PART.findall(message.text):
+            times_said[said := (message.role, " ".join(part.split()))] += 1
+            identity = [
+                conversation.user_id,
+                conversation.session_id,
+                said,
+                times_said[said],
+                message.created_at,
+            ]
+            digest = salted_hmac(
+                "chat turn", json.dumps(identity, default=str), algorithm="sha256"
+            ).hexdigest()
+            yield Turn(number, _draft(conversation, message, number, part), digest, times_said[said] > 1)
+
+
+def _why_left_out(conversation: Conversation, message: Message, said_last: str | None) -> str | None:
     if message.role != "user" and not (message.role == "assistant" and conversation.include_assistant):
-        return f"is from the {message.role}"
+        return f"is from the {message.role}" if message.role else "is not a message"
     if not message.text:
         return "has no text"
+    if message.text == said_last:
+        return "repeats the message before it"
     return "is a greeting or an acknowledgement" if is_small_talk(message.text) else None
 
 
-def drafts_of(conversation: Conversation, message: Message, turn: int) -> list[NewMemory]:
-    """One, unless the message is longer than a memory may be. Turns count from 1, over all roles."""
+def _draft(conversation: Conversation, message: Message, number: int, content: str) -> NewMemory:
     source = NewEvidence(
-        kind="conversation",
-        ref=", ".join(filter(None, [conversation.session_id, f"turn {turn}"])),
+        kind=CHAT_TURN,
+        ref=", ".join(filter(None, [conversation.session_id, f"turn {number}"])),
         note=f"Said by the {message.role}.",
     )
-    marks = {"tags": ["assistant"], "confidence": ASSISTANT_CONFIDENCE} if message.role == "assistant" else {}
-    shared = {
+    fields = {
+        "content": content,
         "user_id": conversation.user_id,
         "session_id": conversation.session_id,
         "created_at": message.created_at,
         "evidence": [source],
-        "metadata": {"role": message.role, "turn": turn},
+        "metadata": {"role": message.role, "turn": number},
     }
-    return [
-        NewMemory.parse({"id": _id_of(conversation, message, part), "content": part} | shared | marks)
-        for part in _PART.findall(message.text)
-    ]
-
-
-def _id_of(conversation: Conversation, message: Message, text: str) -> str:
-    """It leaves out the turn's number, which changes when an agent sends only its latest messages."""
-    identity = json.dumps([conversation.user_id, conversation.session_id, message.role, squash(text)])
-    return TURN_PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:14]
+    marks = {"tags": ["assistant"], "confidence": ASSISTANT_CONFIDENCE} if message.role == "assistant" else {}
+    return NewMemory.parse(fields | marks)

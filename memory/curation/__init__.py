@@ -3,14 +3,14 @@
 `__all__` is the public surface. The other names are for the project's own packages, and may change.
 """
 
-from memory.curation.adding import add_memories, add_memory, insert_memory, new_id, store_memory
+from memory.curation.adding import add_memories, add_memory, insert_memory, new_id
 from memory.curation.bulk import IncomingLink, IncomingMemory, store_links, store_memories
 from memory.curation.changed_values import ChainedValue, value_chain
 from memory.curation.confirming import Decision, SeenPair, decide_pairs
 from memory.curation.displacing import archive_for_sync, displaced_by_syncs, note_replaced
 from memory.curation.duplicates import fingerprint, require_same
 from memory.curation.editing import archive_memory, edit_memory, restore_revision, verify_memory
-from memory.curation.forgetting import forget_memory, forget_user
+from memory.curation.forgetting import forget_draft, forget_memory, forget_user
 from memory.curation.imported_history import (
     ImportedCorrection,
     ImportedHistory,

@@ -66,6 +66,7 @@ def require_version(memory: Memory, expected: int | None) -> None:
 
 def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
     before, given = memory.record(), changes.model_fields_set
+    facts = list(memory.extracted_facts()) if before.is_from_a_conversation else []
     if "user_id" in given and changes.user_id != memory.user_id:
         _require_unlinked(memory)
     if "supersedes" in given and changes.supersedes is None and before.supersedes:
@@ -96,8 +97,18 @@ def apply_changes(memory: Memory, changes: MemoryChanges, by: str) -> None:
         only_status = replace(after, status=before.status) == before
         action = memory.status if only_status and memory.status != Status.DRAFT else "edited"
         record_change(memory, action, by, changes.reason)
+        for fact in facts:
+            _follow_its_turn(fact, before, after, by)
     if changes.supersedes:
         supersede(memory, changes.supersedes, by, changes.reason)
+
+
+def _follow_its_turn(fact: Memory, before: MemoryRecord, after: MemoryRecord, by: str) -> None:
+    """An extracted fact goes to its turn's user, and a draft is archived once the turn is changed."""
+    changes: dict[str, object] = {"user_id": after.user_id, "reason": f"Its turn, {after.id}, changed."}
+    if fact.status == Status.DRAFT and (after.status == Status.ARCHIVED or after.content != before.content):
+        changes["status"] = Status.ARCHIVED
+    apply_changes(fact, MemoryChanges.parse(changes), by)
 
 
 def _require_unlinked(memory: Memory) -> None:

@@ -8,13 +8,20 @@ from django_tasks_db.models import DBTaskResult
 from memory.curation.editing import apply_changes, require_version
 from memory.curation.inputs import MemoryChanges
 from memory.curation.journal import journal_changes, writing
-from memory.curation.residual_text import erase_link_reasons, erase_residual_text, find_residual_text
+from memory.curation.residual_text import (
+    ResidualText,
+    consolidations_quoting,
+    erase_link_reasons,
+    erase_residual_text,
+    find_residual_text,
+)
 from memory.db import erase_deleted_rows
 from memory.models import (
     Correction,
     Forgetting,
     Ledger,
     Link,
+    Memory,
     MemoryQuerySet,
     Reinforcement,
     Revision,
@@ -42,10 +49,37 @@ def forget_memory(
     with writing(ledger, deleting=True):
         memory = ledger.memories.named(memory_id)
         require_version(memory, expected_version)
-        facts = ledger.memories.drawn_from(memory_id)
-        for one in (memory, *facts):
-            erase_residual_text(ledger, one, residual)
-        _forget(ledger, ledger.memories.filter(Q(pk=memory.pk) | Q(pk__in=facts.values("pk"))), by)
+        _discard_uploads(ledger)
+        _forget_with_its_facts(ledger, memory, residual, by)
+
+
+def forget_draft(ledger: Ledger, memory_id: str, *, by: str) -> bool:
+    """For a writer without an editor's rights. False, with nothing done, if it would undo others' work."""
+    residual = find_residual_text(ledger, ledger.memories.named(memory_id))
+    with writing(ledger, deleting=True):
+        memory = ledger.memories.named(memory_id)
+        copies = consolidations_quoting(ledger, memory)
+        labels = ledger.labels.filter(pk__in=residual.labels).exclude(relevant=memory).exclude(labelled_by=by)
+        only_its_own = (
+            all(one.status == Status.DRAFT for one in (memory, *memory.extracted_facts(), *copies))
+            and all(memory.links_out.filter(target=copy).exists() for copy in copies)
+            and not labels.exists()
+        )
+        if only_its_own:
+            _forget_with_its_facts(ledger, memory, residual, by)
+        return only_its_own
+
+
+def _forget_with_its_facts(ledger: Ledger, memory: Memory, residual: ResidualText, by: str) -> None:
+    together = [memory, *memory.extracted_facts()]
+    for one in together:
+        erase_residual_text(ledger, one, residual)
+    _forget(ledger, ledger.memories.filter(pk__in=[one.pk for one in together]), by)
+
+
+def _discard_uploads(ledger: Ledger) -> None:
+    """Any file that waits to be imported may hold the text too."""
+    Upload.objects.filter(batch__ledger=ledger).delete()
 
 
 def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
@@ -61,6 +95,7 @@ def forget_user(ledger: Ledger, user_id: str, *, by: str = "python") -> int:
         for memory, residual in residuals:
             erase_residual_text(ledger, memory, residual)
         _delete_reports_of(ledger, user_id)
+        _discard_uploads(ledger)
         rows_of_user(ledger.labels.all(), "options", user_id).delete()
         rows_of_user(ledger.recalls.all(), "request", user_id).delete()
         ledger.working_sets.filter(user_id=user_id).delete()
@@ -88,9 +123,7 @@ def _delete_reports_of(ledger: Ledger, user_id: str) -> None:
 
 def _forget(ledger: Ledger, memories: MemoryQuerySet, by: str) -> int:
     archive_predecessors(memories, memories, by)
-    # Any file that waits to be imported may hold the text too.
-    Upload.objects.filter(batch__ledger=ledger).delete()
-    # So may the error of a job that failed under an earlier release.
+    # The error of a job that failed under an earlier release may hold the text.
     DBTaskResult.objects.filter(status=TaskResultStatus.FAILED).delete()
     erase_link_reasons(ledger, memories)
 

@@ -91,7 +91,7 @@ def request_forgetting(ledger: Ledger, memory_id: str, reason: str, *, by: str, 
         memory = ledger.memories.named(memory_id)
         latest = {"version": memory.version, "reason": reason}
         memory.corrections.update_or_create(
-            latest, asks_to_forget=True, actor=by, user_id=user_id, dismissed_by=""
+            defaults=latest, asks_to_forget=True, actor=by, user_id=user_id, dismissed_by=""
         )
 
 

@@ -31,13 +31,13 @@ def find_residual_text(ledger: Ledger, memory: Memory) -> ResidualText:
     """The questions that quote any version of it, or use a word that no other memory has."""
     language = settings_of(ledger).language
     index = current_index(ledger, language)
-    facts = list(ledger.memories.drawn_from(memory.public_id))
+    facts = list(memory.extracted_facts())
     versions = [revision.record for one in (memory, *facts) for revision in one.revisions.all()]
     quotation = _any_of([squash(one.content) for one in versions])
     written = "\n".join(_strings([[one.content, one.subject, one.tags] for one in versions]))
     owners = {one.user_id for one in versions}
     others = visible_beside(index, memory.user_id if len(owners) == 1 else None, timezone.now()).mask
-    own = [one.public_id for one in (memory, *facts, *_consolidations_quoting(ledger, memory))]
+    own = [one.public_id for one in (memory, *facts, *consolidations_quoting(ledger, memory))]
     others[[index.slots[memory_id] for memory_id in own if memory_id in index.slots]] = False
     unique_terms = {term for term in terms_of(written, language) if not others[index.holding(term)].any()}
 
@@ -75,7 +75,7 @@ def erase_residual_text(ledger: Ledger, memory: Memory, residual: ResidualText) 
             log.question, log.topic, log.unread = _BLANK_QUESTION, "", []
             log.save()
     ledger.labels.filter(Q(pk__in=residual.labels) | Q(relevant=memory)).delete()
-    for draft in _consolidations_quoting(ledger, memory):
+    for draft in consolidations_quoting(ledger, memory):
         _redact(draft, _any_of(_contents(memory)))
 
 
@@ -106,7 +106,7 @@ def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
     )
 
 
-def _consolidations_quoting(ledger: Ledger, memory: Memory) -> list[Memory]:
+def consolidations_quoting(ledger: Ledger, memory: Memory) -> list[Memory]:
     quotation = _any_of(_contents(memory))
     drafts = ledger.memories.filter(public_id__startswith=CONSOLIDATION_PREFIX).exclude(pk=memory.pk)
     owners = {revision.record.user_id for revision in memory.revisions.all()}

@@ -114,7 +114,9 @@ class Forget(Arguments):
     an editor: tell the user which happened. For a fact that has only changed, call emr_upsert instead."""
 
     id: MemoryId = Field(description="From emr_list or emr_recall.")
-    user_id: Speaker = None
+    user_id: ShortText | None = Field(
+        default=None, description="The person who asks. Others' memories are then safe."
+    )
     reason: Note = Field(default="", description="For the editor, should one have to decide.")
 
 

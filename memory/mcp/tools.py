@@ -34,8 +34,8 @@ ASKED_THE_EDITORS = (
     "It can be recalled until an editor decides. Tell the user so."
 )
 COPIES_REMAIN = (
-    "The memories under `still_stored` are its other versions, or the message that it was drawn from. "
-    "Forget those too if the user wants all of it gone."
+    "The memories under `still_stored` are its other versions and wordings, or the message that it was "
+    "drawn from. Forget those too if the user wants all of it gone."
 )
 
 

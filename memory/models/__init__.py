@@ -11,6 +11,7 @@ from memory.models.recalls import KEPT_FOR_GOOD, LoggedFinding, RecallLog, rows_
 from memory.models.snapshots import may_lack_links, read_snapshot, write_snapshot
 from memory.models.submissions import SUBMISSIONS_KEPT, Submission
 from memory.models.tokens import TOKEN_ACTOR, Scope, Token, parse_rate
+from memory.models.turns import SeenTurn
 from memory.models.working_sets import WorkingEntry, WorkingSet
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Revision",
     "Role",
     "Scope",
+    "SeenTurn",
     "SettingsChange",
     "Submission",
     "Token",

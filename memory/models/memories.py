@@ -11,10 +11,10 @@ from memory.errors import NotFoundError
 from memory.models.imports import Import
 from memory.models.ledgers import Ledger
 from memory.records import (
+    CHAT_TURN,
     CONSOLIDATION_PREFIX,
-    FACT_INFIX,
+    QUOTED_TURN,
     RECORD_FIELDS,
-    TURN_PREFIX,
     EvidenceRecord,
     LinkKind,
     LinkRecord,
@@ -50,11 +50,6 @@ class MemoryQuerySet(models.QuerySet["Memory"]):
         Draft consolidations are left out: one may copy a memory's text, but is never recalled in its place.
         """
         return self.exclude(public_id__startswith=CONSOLIDATION_PREFIX, status=Status.DRAFT).order_by()
-
-    def drawn_from(self, turn_id: str) -> "MemoryQuerySet":
-        """The facts that were extracted from a conversation's turn."""
-        is_a_turn = turn_id.startswith(TURN_PREFIX)
-        return self.filter(public_id__startswith=turn_id + FACT_INFIX) if is_a_turn else self.none()
 
     def counted_by_user(self) -> models.QuerySet["Memory", Any]:
         """A row for each person, with the one who has the latest memory first."""
@@ -171,6 +166,15 @@ class Memory(models.Model):
         if not found:
             raise NotFoundError(f"Memory {self.public_id!r} has just been forgotten.")
         return found[0]
+
+    def extracted_facts(self) -> MemoryQuerySet:
+        """Of a conversation's turn. They always have its user, so nobody else's memory can pass for one."""
+        if not self.evidence.filter(kind=CHAT_TURN).exists():
+            return Memory.objects.none()
+        quoting = Evidence.objects.filter(kind=QUOTED_TURN, ref=self.public_id).values("memory")
+        return Memory.objects.filter(ledger=self.ledger_id, user_id=self.user_id, pk__in=quoting).exclude(
+            pk=self.pk
+        )
 
     def as_record(self, evidence: list[EvidenceRecord], links: list[LinkRecord]) -> MemoryRecord:
         successions = [link for link in links if link.kind == LinkKind.SUPERSEDES]

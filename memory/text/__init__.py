@@ -11,6 +11,8 @@ from memory.text.passages import (
     sentences,
     window_around,
 )
+from memory.text.questions import only_asks, taken_for_granted
+from memory.text.small_talk import is_small_talk
 from memory.text.specifics import unsupported_specifics
 from memory.text.spelling import correct_spelling
 from memory.text.terms import Word, characters_of_unspaced, fold, read_words, squash, terms_of
@@ -26,10 +28,13 @@ __all__ = [
     "extract_request",
     "fold",
     "is_foreign",
+    "is_small_talk",
+    "only_asks",
     "read_words",
     "searched_spans",
     "sentences",
     "squash",
+    "taken_for_granted",
     "terms_of",
     "unsupported_specifics",
     "window_around",

@@ -3,19 +3,19 @@ from random import Random
 
 import pytest
 
-from memory.conversations import Conversation, add_conversation
-from memory.conversations.small_talk import is_small_talk
-from memory.curation import MAX_CONTENT_LENGTH, create_token, forget_memory
+from memory.conversations import Conversation, add_conversation, storing
+from memory.curation import MAX_CONTENT_LENGTH, create_token, forget_memory, writing
+from memory.text import is_small_talk
 from memory.transfer import import_memories
 from tests.api.conftest import Agent
-from tests.ledgers import ask, edit, remember, write_jsonl
+from tests.ledgers import TRUSTED, ask, edit, remember, write_jsonl
 
 PICTURE = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
 MESSAGES = [
-    {"role": "system", "content": "You are a travel agent."},
+    {"role": "system", "id": "m1", "content": "You are a travel agent."},
     {"role": "user", "content": "Hi there!"},
     {"role": "assistant", "content": None, "tool_calls": [{"id": "c1", "type": "function"}]},
-    {"role": "tool", "tool_call_id": "c1", "content": "Lisbon: 21 degrees"},
+    {"role": "tool", "tool_call_id": "c1", "content": {"Lisbon": "21\x00"}},
     {
         "role": "user",
         "name": "Ana",
@@ -59,40 +59,78 @@ def test_the_same_a_longer_or_a_later_part_of_a_transcript_adds_only_what_is_new
 def test_a_forgotten_turn_does_not_return_with_the_transcript(ledger):
     forget_memory(ledger, send(ledger, *MESSAGES).items[0].id)
     again = send(ledger, *MESSAGES)
-    assert (again.created, again.left_out[4].reason) == (0, "has been forgotten")
+    assert (again.created, again.left_out[4].reason) == (0, "was sent before")
 
 
-def test_another_user_cannot_block_a_turn_by_taking_its_id(ledger, other_ledger):
-    remember(ledger, "Ben's secret.", id=send(other_ledger, "I keep bees.").items[0].id, user_id="ben")
-    assert [one.content for one in send(ledger, "I keep bees.").items] == ["I keep bees."]
-    assert send(ledger, "I keep bees.").created == 0
+def test_a_turn_that_was_given_to_its_user_does_not_return_as_shared(ledger):
+    edit(ledger, send(ledger, "I keep bees.", user_id="").items[0], user_id="ana")
+    assert send(ledger, "I keep bees.", user_id="").created == 0
 
 
-def test_the_assistants_words_are_marked_and_dispute_nothing(ledger_of_each_profile):
-    ledger, denial = (
+def test_words_that_are_said_again_after_others_count_again(semantic_ledger):
+    homes = ["I live in Paris.", "I live in Berlin.", "I live in Paris."]
+    assert [send(semantic_ledger, *homes[:count]).created for count in (1, 2, 3, 3)] == [1, 1, 1, 0]
+    assert [one.content for one in ask(semantic_ledger, "Where do I live?", user_id="ana").bundle] == homes[
+        :1
+    ]
+    assert send(semantic_ledger, "The code is hunter2x", "The code is Hunter2X").created == 2
+
+
+def test_items_of_the_responses_api_are_read(ledger):
+    call, said = (
+        {"type": "function_call", "name": "f"},
+        {"role": "user", "content": ["I ski.", {"type": "input_text", "text": "Badly."}]},
+    )
+    assert [one.content for one in send(ledger, call, said).items] == ["I ski.\nBadly."]
+
+
+@pytest.mark.parametrize("fields", [{}, TRUSTED], ids=["draft", "verified"])
+def test_the_assistants_words_are_marked_and_give_way(ledger_of_each_profile, fields):
+    ledger, guess = (
         ledger_of_each_profile,
         {"role": "assistant", "content": "Ana is not allergic to peanuts."},
     )
-    said, guessed = send(ledger, "Ana is allergic to peanuts.", denial, include_assistant=True).items
-    assert (said.tags, guessed.tags, guessed.metadata["role"]) == ((), ("assistant",), "assistant")
-    reply = ask(ledger, "Is Ana allergic to peanuts?", user_id="ana")
-    quoted = [json.loads(line) for line in reply.context.splitlines() if line.startswith("{")]
-    assert {one["id"]: "said_by" in one for one in quoted} == {said.id: False, guessed.id: True}
+    [guessed] = send(ledger, guess, include_assistant=True).items
+    assert (guessed.tags, guessed.metadata["role"]) == (("assistant",), "assistant")
+    assert "said_by" in ask(ledger, "Is Ana allergic to peanuts?", user_id="ana").context
+    known = remember(ledger, "Ana is allergic to peanuts.", created_at="2020-01-01", **fields)
+    assert ask(ledger, "Is Ana allergic to peanuts?", user_id="ana").ids == [known.id]
 
 
-def test_a_question_that_was_asked_before_is_no_answer_to_itself(ledger_of_each_profile):
-    ledger = ledger_of_each_profile
-    _, with_a_fact = send(
-        ledger, "When is my sister's birthday?", "Which vet suits my greyhound Pixel?"
-    ).items
-    assert ask(ledger, "When is my sister's birthday?", user_id="ana").abstained
-    assert ask(ledger, "What is my greyhound called?", user_id="ana").ids == [with_a_fact.id]
+@pytest.mark.parametrize(
+    ("said", "query"),
+    [
+        ("When is my sister's birthday?", "When is my sister's birthday?"),
+        ("when is my sister's birthday", "when is my sister's birthday"),
+        ("What is the name of my dentist? Thanks!", "What is my dentist called?"),
+        ("Do I have a peanut allergy?", "Am I allergic to peanuts?"),
+        ("Is my flight on Friday or Saturday?", "When is my flight?"),
+    ],
+)
+def test_a_question_that_was_asked_before_is_no_answer(ledger_of_each_profile, said, query):
+    send(ledger_of_each_profile, said)
+    assert ask(ledger_of_each_profile, query, user_id="ana").abstained
 
 
-def test_a_later_turn_updates_an_earlier_one_that_arrived_with_it(semantic_ledger):
-    old, new = send(
-        semantic_ledger, "I take 5 mg of ramipril daily.", "I take 10 mg of ramipril daily."
-    ).items
+def test_a_question_that_gives_a_fact_away_answers(ledger_of_each_profile):
+    [turn] = send(ledger_of_each_profile, "Which vet suits my greyhound Pixel?").items
+    assert ask(ledger_of_each_profile, "What is my greyhound called?", user_id="ana").ids == [turn.id]
+
+
+def test_a_long_conversation_is_stored_in_short_transactions(ledger, monkeypatch):
+    transactions = []
+    monkeypatch.setattr(storing, "writing", lambda *given: transactions.append(1) or writing(*given))
+    assert send(ledger, *(f"Locker {number} is mine." for number in range(100))).created == 100
+    assert len(transactions) == 3
+
+
+@pytest.mark.parametrize("moment", [None, "2025-03-01T10:00:00Z"])
+def test_a_later_turn_updates_an_earlier_one_that_arrived_with_it(semantic_ledger, moment):
+    said = [
+        {"role": "user", "content": f"I take {dose} mg of ramipril daily.", "created_at": moment}
+        for dose in (5, 10)
+    ]
+    old, new = send(semantic_ledger, *said).items
     [served] = ask(semantic_ledger, "What dose of ramipril do I take?", user_id="ana").bundle
     assert (served.memory_id, served.replaces[0].memory_id) == (new.id, old.id)
 
@@ -137,13 +175,13 @@ def test_a_file_of_transcripts_gives_what_the_route_gives(ledger, other_ledger, 
     owner = {"user_id": ""} if shape == "bare" else {"user_id": "ana", "session_id": "s1"}
     first, path = {"messages": MESSAGES, **owner}, tmp_path / "chats.json"
     if shape == "lines":
-        write_jsonl(path, first, first | {"messages": MESSAGES[:5]})
+        write_jsonl(path, first, {"messages": MESSAGES[:5], "userId": "ana"})
     else:
         path.write_text(json.dumps({"list": [first], "one": first, "bare": MESSAGES}[shape], indent=1))
     summary = import_memories(path, ledger.name)
     over_the_route = send(other_ledger, *MESSAGES, **owner).items
     assert summary.format == "chat transcripts"
-    assert [(one.id, one.content, one.evidence, one.metadata) for one in ledger.memories.records()] == [
-        (one.id, one.content, one.evidence, one.metadata) for one in over_the_route
+    assert [(one.content, one.user_id, one.evidence, one.metadata) for one in ledger.memories.records()] == [
+        (one.content, one.user_id, one.evidence, one.metadata) for one in over_the_route
     ]
     assert send(ledger, *MESSAGES, **owner).created == 0

@@ -1,9 +1,10 @@
 import pytest
 
-from memory.curation import create_token, revoke_token
+from memory.curation import create_token, label_recall, revoke_token
 from memory.mcp.server import build_server
 from memory.mcp.tools import Caller
 from memory.models import Correction
+from memory.retrieval import read_log
 from tests.ledgers import TRUSTED, ask, edit, remember, stored
 from tests.mcp.test_tools import Agent
 
@@ -83,9 +84,28 @@ def test_another_users_memory_is_not_found(ledger):
     assert not Correction.objects.exists()
 
 
-def test_forgetting_names_the_earlier_version_that_stays(ledger):
+def test_forgetting_names_the_other_versions_that_stay(ledger):
     agent = Agent(ledger, "write")
     agent("emr_upsert", id="home", content="Lives in Oslo.")
-    later = agent("emr_upsert", id="home", content="Lives in Rome.")["memory_id"]
-    assert agent("emr_forget", id=later)["still_stored"] == ["home"]
-    assert ask(ledger, "lives").abstained
+    second, third = (
+        agent("emr_upsert", id="home", content=f"Lives in {city}.")["memory_id"] for city in ("Rome", "Lima")
+    )
+    remember(ledger, "Lives in Lima.", id="again")
+    assert agent("emr_forget", id=third)["still_stored"] == ["home", second, "again"]
+    assert ask(ledger, "lives").ids == ["again"]
+
+
+def test_forgetting_its_own_draft_undoes_nobody_elses_work(ledger):
+    agent = Agent(ledger, "write")
+    checked = remember(ledger, "The office wifi is off at noon.", id="consolidation-1", **TRUSTED)
+    label_recall(
+        ledger, read_log(ledger, ask(ledger, "Is there guest parking?").recall_id), "abstain", by="rita"
+    )
+    ledger.imports.create(name="notes").uploads.create(name="notes", data=b"Notes")
+    drafts = [agent("emr_remember", content=text)["memory_id"] for text in ("noon", "guest parking", "Skis.")]
+    assert [agent("emr_forget", id=one)["forgotten"] for one in drafts] == [False, False, True]
+    assert (stored(ledger, checked.id), ledger.labels.count(), ledger.imports.get().uploads.count()) == (
+        checked,
+        1,
+        1,
+    )

@@ -79,6 +79,21 @@ def test_statements_about_different_hosts_do_not_conflict(ledger_of_each_profile
     assert count_tokens(reply.context) <= 100 + MARKUP_ALLOWANCE
 
 
+@pytest.mark.parametrize(
+    ("statement", "subjects", "verdict"),
+    [
+        ("The backup job did {}finish.", ("osprey", "heron"), "answered"),
+        ("Backup did {}finish.", ("web-1", "web-2"), "answered"),
+        ("Ana did {}finish the backup.", ("work", "chores"), "disputed"),
+        ("The user did {}finish the backup.", ("work", "chores"), "disputed"),
+    ],
+)
+def test_two_subjects_clear_a_denial_only_if_they_name_its_things(ledger, statement, subjects, verdict):
+    for negation, subject in zip(("", "not "), subjects, strict=True):
+        store(ledger, statement.format(negation), subject=subject)
+    assert ask(ledger, "backup finish").verdict == verdict
+
+
 def test_conflicts_are_listed_up_to_a_bound_and_the_rest_are_counted(ledger):
     for number in range(60):
         store(ledger, f"The backup job did {'not ' * (number % 2)}finish.", id=f"n{number}")

@@ -159,7 +159,7 @@ def test_as_of_does_not_show_what_has_since_been_made_private(ledger):
 
 
 def test_an_event_of_the_period_leaves_out_what_only_may_have_held_then(ledger):
-    remember(ledger, "The cat sees the vet for its kidneys.", id="earlier", age=timedelta(days=200))
+    remember(ledger, "The cat goes to the vet for its kidneys.", id="earlier", age=timedelta(days=200))
     assert ask(ledger, "Why was the cat at the vet yesterday?").ids == ["earlier"]
     remember(ledger, "Took the cat to the vet for a limp.", id="then", age=timedelta(days=1))
     assert ask(ledger, "Why was the cat at the vet yesterday?").ids == ["then"]

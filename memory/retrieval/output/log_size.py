@@ -10,12 +10,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memory.relevance import Question
+from memory.retrieval.filters import FILTERS
 from memory.retrieval.finding import Finding
 from memory.retrieval.request import FREE_TEXT_FIELDS, RecallRequest
 from memory.retrieval.trace import Trace
 
-# The room for all of a recall's findings, for each of its other texts, and for its terms.
-FINDINGS_BYTES, FIELD_BYTES, TERMS_BYTES = 20_000, 1200, 3000
+# The room for all of a recall's findings, for its filters, for each of its other texts, and for its terms.
+FINDINGS_BYTES, FILTERS_BYTES, FIELD_BYTES, TERMS_BYTES = 16_000, 11_000, 1200, 3000
 # What the database adds to a row, in keys and indexes.
 ROW_BYTES = 120
 # The phrases that every finding repeats, which zlib then need not store. Stored rows cannot be read without
@@ -43,8 +44,9 @@ def decompressed(stored: bytes | memoryview) -> dict[str, Any]:
 def shortened_request(request: RecallRequest) -> RecallRequest:
     """The query stays whole. A subclass becomes a plain request, whose defaults the log leaves out."""
     fields = dict(request)
+    filters_fit = sum(_size(fields[name]) for name in FREE_TEXT_FIELDS if name in FILTERS) <= FILTERS_BYTES
     for name in FREE_TEXT_FIELDS:
-        if name != "query" and _size(fields[name]) > FIELD_BYTES:
+        if name != "query" and not (filters_fit and name in FILTERS) and _size(fields[name]) > FIELD_BYTES:
             fields[name] = _start_of(fields[name])
     return RecallRequest.model_construct(**fields)
 

@@ -19,7 +19,7 @@ NOT_A_CANDIDATE = "It would pass the gate, but was not among the candidates."
 FROM_THE_WORKING_SET = "It comes as background: it answered an earlier question of this session."
 ARCHIVED = "It is archived, and archived memories are never recalled."
 ONLY_CURRENT = "says what holds now, and nothing that held before is stored"
-ONLY_ASKS = "is an earlier question that says no more than this one"
+ONLY_ASKS = "only asks a question, and tells nothing that the query does not"
 OVERRULED_DRAFT = "is a draft that a verified memory contradicts"
 
 ANSWERS_DISAGREE = "The memories that answer disagree, and no editor has settled which is right."

@@ -12,6 +12,7 @@ from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
 from memory.retrieval.stages.filters import is_stale
 from memory.score import Score
+from memory.text import only_asks, taken_for_granted, terms_of
 
 
 @stage("gate")
@@ -56,7 +57,7 @@ def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Findin
         stale=is_stale(memory, settings, context.now),
     )
     finding = _with_its_outcome(finding, assessed)
-    if finding.passed and _only_asks_the_same(context, entry):
+    if finding.passed and _only_asks(context, entry):
         failed = replace(finding, checks=(*finding.checks, Check.at_least("says_more", 0, 1)), near=False)
         return replace(failed, lacks=wording.ONLY_ASKS).with_outcome(
             Outcome.FAILED_GATE, f"It {wording.ONLY_ASKS}."
@@ -64,11 +65,15 @@ def _judge(context: RecallContext, entry: Entry, assessed: Assessment) -> Findin
     return _held_to_the_period(context, entry, finding) if context.time.period else finding
 
 
-def _only_asks_the_same(context: RecallContext, entry: Entry) -> bool:
-    """A conversation's questions are stored too, and match nothing better than being asked again."""
+def _only_asks(context: RecallContext, entry: Entry) -> bool:
+    """A stored question must add something: for an answer a name or a number, and else any word."""
     memory = entry.memory
-    is_a_question = memory.is_from_a_conversation and memory.content.endswith(("?", "？"))
-    return is_a_question and entry.content_terms <= context.scorer.question.weights.keys()
+    if not (memory.is_from_a_conversation and only_asks(memory.content)):
+        return False
+    offered = (
+        " ".join(taken_for_granted(memory.content)) if context.choice.kind.seeks_an_answer else memory.content
+    )
+    return terms_of(offered, entry.language) <= context.scorer.question.weights.keys()
 
 
 def _with_its_outcome(finding: Finding, assessed: Assessment) -> Finding:

@@ -2,7 +2,7 @@
 
 import regex
 
-from memory.text import fold
+from memory.text.terms import fold
 
 _PHRASES = """
     hi|hello|hey|hiya|howdy|yo|greetings|hi there|hello there|hey there|hi again|hello again|hey again
