@@ -13,6 +13,7 @@ from memory.retrieval import settings_of
 from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 from memory.views.setting_fields import all_setting_fields
+from memory.views.staleness import require_as_seen
 
 CHANGES_SHOWN = 30
 
@@ -71,15 +72,20 @@ def manage_ledger(request: PageRequest, ledger: Ledger) -> HttpResponse:
     action = request.POST.get("action")
     renaming = RenameForm(request.POST if action == "rename" else None)
     deleting = DeleteForm(request.POST if action == "delete" else None)
+    size = ledger.memories.count()
+    # The key is part of it because the name may have passed to another ledger.
+    contents = ledger.pk, size
     if renaming.is_valid():
+        require_as_seen(request, f"The ledger {ledger}", ledger.pk)
         with renaming.catching_errors():
             rename_ledger(ledger, renaming.cleaned_data["name"])
             messages.success(request, f"Renamed to {ledger}.")
             return redirect("manage_ledger", ledger.name)
     if deleting.is_valid():
+        require_as_seen(request, f"What {ledger} holds", contents)
         with deleting.catching_errors():
             delete_ledger(ledger, confirm=deleting.cleaned_data["confirm"])
             messages.success(request, f"Deleted {ledger}.")
             return redirect("home")
-    context = {"renaming": renaming, "deleting": deleting, "size": ledger.memories.count()}
+    context = {"renaming": renaming, "deleting": deleting, "size": size, "contents": contents}
     return show(request, "settings/ledger.html", context, status=422 if action else 200)

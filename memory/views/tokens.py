@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from memory.curation import revoke_token, store_token, token_secret
-from memory.models import Ledger, Role, Scope
+from memory.models import Ledger, Role, Scope, Token
 from memory.views.connecting import snippets_for
 from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
@@ -38,6 +38,9 @@ def tokens(request: PageRequest, ledger: Ledger) -> HttpResponse:
             secret = token_secret(repeatable_secret(request) or secrets.token_bytes())
             if not request.is_repeat:
                 store_token(ledger, secret, by=actor(request), **form.cleaned_data)
+            elif not ledger.tokens.filter(digest=Token.digest_of(secret), revoked_at=None).exists():
+                messages.warning(request, "The token that this form made has since been revoked.")
+                return redirect("tokens", ledger.name)
             # Shown in this reply and not by a redirect, so that it is never stored in a session.
             form, shown = TokenForm(), secret
     context: dict[str, object] = {"form": form, "secret": shown, "tokens": ledger.tokens.order_by("-pk")}

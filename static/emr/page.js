@@ -8,8 +8,22 @@ function report(message) {
 
 document.addEventListener("htmx:beforeRequest", () => (notice.hidden = true));
 document.addEventListener("htmx:sendError", () => report("The server could not be reached. Try again."));
-document.addEventListener("htmx:responseError", ({ detail }) =>
-  report(`The request failed with status ${detail.xhr.status}. Try again.`),
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const answer = new DOMParser().parseFromString(xhr.responseText, "text/html");
+  const reason = answer.querySelector("[role=alert]:not([hidden])")?.textContent;
+  report(reason ?? `The request failed with status ${xhr.status}. Try again.`);
+});
+
+// The second half of a double click would log a recall twice, send a password that has just been replaced,
+// or press whatever the next page has in the same place.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("a, button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
 );
 
 // A key presses the button or link that shows it, unless the reader is typing.
