@@ -25,7 +25,8 @@ from memory.views.pages import PageRequest, ledger_page, show
 
 SAMPLE_SIZE = 500
 WIDTH, HEIGHT = 900, 520
-NAME_SIZE = (170, 26)
+# The room that a point's name takes.
+NAME_WIDTH, NAME_HEIGHT = 160, 26
 DUPLICATE_FROM = 0.95
 # For each way to colour, the legend. A point's tone is its place in that.
 LEGENDS = {
@@ -54,7 +55,8 @@ class Point:
     label: str
     # The memory that means most nearly the same, if it is all but a duplicate.
     twin: Memory | None
-    is_named: bool
+    # Where the middle of its name goes, if there is room for one.
+    name_at: tuple[float, float] | None
 
 
 @ledger_page(Role.REVIEWER)
@@ -89,9 +91,9 @@ def _drawn(
     np.fill_diagonal(cosines, 0)
     twins = [memories[row.argmax()] if row.max() >= DUPLICATE_FROM else None for row in cosines]
     points = [
-        Point(memory, x, y, tone, legend[tone], twin, has_room)
-        for memory, (x, y), tone, twin, has_room in zip(
-            memories, places.tolist(), tones, twins, _have_room(places), strict=True
+        Point(memory, x, y, tone, legend[tone], twin, name_at)
+        for memory, (x, y), tone, twin, name_at in zip(
+            memories, places.tolist(), tones, twins, _place_names(places), strict=True
         )
     ]
     # The first tones are the rarer and more telling, so they are drawn last, on top.
@@ -106,14 +108,17 @@ def _drawn(
     return drawn
 
 
-def _have_room(places: Matrix) -> list[bool]:
-    """Which points get their name beside them, so that no two names overlap."""
-    free, named = np.ones(len(places), np.bool_), []
-    for number, place in enumerate(places):
-        named.append(bool(free[number]))
-        if free[number]:
-            free &= (np.abs(places - place) > NAME_SIZE).any(axis=1)
-    return named
+def _place_names(places: Matrix) -> list[tuple[float, float] | None]:
+    """A point gets its name above it, unless that would cover another name or other points."""
+    middles = places - (0, NAME_HEIGHT / 2)
+    free, names = np.ones(len(places), np.bool_), list[tuple[float, float] | None]()
+    for number, middle in enumerate(middles):
+        covered = (np.abs(places - middle) < (NAME_WIDTH / 2, NAME_HEIGHT / 2.5)).all(axis=1)
+        has_room = free[number] and not covered.any()
+        names.append((middle[0], middle[1]) if has_room else None)
+        if has_room:
+            free &= (np.abs(middles - middle) > (NAME_WIDTH, NAME_HEIGHT)).any(axis=1)
+    return names
 
 
 def _tones(colour: str, memories: list[Memory], trace: Trace | None, now: datetime) -> list[int]:

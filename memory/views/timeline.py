@@ -36,6 +36,7 @@ class Event:
     action: str
     memory_id: str
     content: str
+    user_id: str | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Day:
     date: date
     counts: dict[str, int]
     events: list[Event]
+
+    @property
+    def unlisted(self) -> int:
+        return sum(self.counts.values()) - self.counts.get("forgotten", 0) - len(self.events)
 
 
 @ledger_page(Role.REVIEWER)
@@ -93,8 +98,8 @@ def _latest_day(kinds: dict[str, tuple[QuerySet[Any], str]], until: date) -> dat
 
 def _event(kind: str, row: Any) -> Event:
     if isinstance(row, Revision):
-        return Event(kind, row.action, row.record.id, row.record.content)
-    return Event(kind, kind, row.public_id, row.content)
+        return Event(kind, row.action, row.record.id, row.record.content, row.record.user_id)
+    return Event(kind, kind, row.public_id, row.content, row.user_id)
 
 
 def _as_it_stood(ledger: Ledger, day: date, page_number: str | None) -> dict[str, Any]:
