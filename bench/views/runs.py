@@ -63,6 +63,7 @@ def run(request: PageRequest, run_key: int) -> HttpResponse:
             "halves": [(label, found.summary["figures"][half]) for half, label in HALVES.items()],
             "fitted_on": found.suite in FITTED_ON and found.profile == Profile.SEMANTIC,
             "systems": {f"EMR {found.profile}": found.summary["figures"], **found.summary["baselines"]},
+            "broken_gates": sum(bool(gate["violations"]) for gate in found.summary["safety"]),
             "curve": _curve(found.summary["trade_off"]),
             "failures": found.cases.filter(right=False).defer("trace").order_by("half", "pk"),
         }

@@ -4,6 +4,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory import access
 from memory.records import LinkKind
+from memory.retrieval import RecallSettings
 from memory.views import stamp
 
 register = template.Library()
@@ -15,6 +16,13 @@ register.filter(stamp)
 def previous_page(request: HttpRequest) -> str:
     referrer = request.headers.get("Referer", "")
     return referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else ""
+
+
+@register.filter
+def setting_label(name: str) -> str:
+    """History and old runs may name a setting that no longer exists."""
+    setting = RecallSettings.model_fields.get(name)
+    return (setting and setting.title) or name
 
 
 @register.filter

@@ -15,6 +15,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from memory.access import password_links
 
+# Hidden fields that would mean nothing to the person who is asked to check what they typed.
+_BOOKKEEPING = {"seen", "reports_seen", "expected_version", "as_loaded", "next"}
+
 
 def ask_to_log_in(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
@@ -50,9 +53,11 @@ class Login(views.LoginView):
             fields = [(str(name), str(value)) for name, value in json.loads(self.request.POST["unsent"])]
         except (KeyError, ValueError, TypeError):
             return response
-        return render(
-            self.request, "registration/unsent.html", {"fields": fields, "to": self.get_success_url()}
-        )
+        typed = [
+            (name.replace("_", " "), value) for name, value in fields if value and name not in _BOOKKEEPING
+        ]
+        context = {"fields": fields, "typed": typed, "to": self.get_success_url()}
+        return render(self.request, "registration/unsent.html", context)
 
 
 class ChangePassword(views.PasswordChangeView):

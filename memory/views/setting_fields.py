@@ -20,8 +20,7 @@ _TRIED = (
 
 
 def all_setting_fields() -> dict[str, forms.Field]:
-    names = [*_CHOICES, *RecallSettings.model_fields]
-    return {name: _field(name, RecallSettings.model_fields[name].description or "") for name in names}
+    return {name: _field(name) for name in [*_CHOICES, *RecallSettings.model_fields]}
 
 
 def trial_fields(*, sliders: bool = False) -> dict[str, forms.Field]:
@@ -32,9 +31,9 @@ def trial_fields(*, sliders: bool = False) -> dict[str, forms.Field]:
     return fields
 
 
-def _field(name: str, help_text: str = "") -> forms.Field:
+def _field(name: str) -> forms.Field:
     setting = RecallSettings.model_fields[name]
-    label = setting.title or name
+    label, help_text = setting.title or name, setting.description or ""
     if name in _CHOICES:
         return forms.ChoiceField(label=label, help_text=help_text, choices=_CHOICES[name])
     if setting.annotation is str:

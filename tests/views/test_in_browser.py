@@ -1,20 +1,14 @@
 """Each role's journey in Chromium, against `serve` with its worker and the real models."""
 
 import re
-import shutil
 from zipfile import ZipFile
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.processes import finish
+from tests.views.browser import Visitor
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
-expect.set_options(timeout=20_000)
-
-SERIOUS = ("serious", "critical")
 MEMBERS = """
 from django.contrib.auth.models import User
 from memory.curation import get_ledger, set_member
@@ -24,41 +18,11 @@ for role in ("reviewer", "editor", "admin"):
 
 
 @pytest.fixture(scope="module")
-def site(installation):
+def site(chromium, installation):
     emr = installation()
-    with emr.serving("--demo") as (url, _), sync_playwright() as playwright:
+    with emr.serving("--demo") as (url, _):
         finish(emr.start_script(MEMBERS))
-        yield url, playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-class Visitor:
-    def __init__(self, page):
-        self.page, self.problems = page, []
-        page.on("console", lambda message: self.problems.append(message.text))
-        page.on("pageerror", lambda error: self.problems.append(error))
-
-    def follow(self, name):
-        self.page.get_by_role("link", name=name).first.click()
-        self.page.wait_for_load_state()
-
-    def press(self, name):
-        self.page.get_by_role("button", name=name).first.click()
-
-    def fill(self, label, text):
-        self.page.get_by_label(label, exact=True).fill(text)
-
-    def sees(self, text):
-        """Also that the page is accessible in both themes, and fits a phone."""
-        expect(self.page.locator("main")).to_contain_text(text)
-        self.page.wait_for_load_state()
-        for scheme, width in (("dark", 390), ("light", 1280)):
-            self.page.emulate_media(color_scheme=scheme)
-            self.page.set_viewport_size({"width": width, "height": 800})
-            violations = Axe().run(self.page, options={"preload": False}).response["violations"]
-            assert [
-                (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in SERIOUS
-            ] == []
-            assert self.page.evaluate("document.documentElement.scrollWidth") <= width
+        yield url, chromium
 
 
 @pytest.fixture
@@ -69,9 +33,7 @@ def visit(site):
 
         def visit(role):
             visitor.page.goto("/")
-            visitor.fill("Username:", f"the-{role}")
-            visitor.fill("Password:", "correct horse")
-            visitor.press("Log in")
+            visitor.log_in(f"the-{role}", "correct horse")
             visitor.follow("demo")
             return visitor
 
@@ -182,9 +144,7 @@ def test_an_editor_links_by_search_mends_evidence_and_outlives_a_session(visit):
     me.press("Save")
     me.sees("Your session ended")
     me.problems.clear()
-    me.fill("Username:", "the-editor")
-    me.fill("Password:", "correct horse")
-    me.press("Log in")
+    me.log_in("the-editor", "correct horse")
     me.sees("every four years")
     me.press("Send it")
     me.sees("Added.")
@@ -326,7 +286,7 @@ def test_an_admin_sets_up_and_watches_a_benchmark(visit):
     me.follow("Settings")
     me.fill("Days that recalls are logged", "7")
     me.press("Save")
-    me.sees("log_days")
+    me.sees("Days that recalls are logged30 7")
     me.follow("Members")
     me.fill("Username", "noor")
     me.press("Add member")
