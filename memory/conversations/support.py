@@ -16,6 +16,7 @@ _QUALIFIERS = regex.compile(
     r"\b(?:over|under|above|below|before|after|until|since|more|less|off|without|against|from|was|were"
     r"|if|unless|whether|would|might|may|could|should|will|he|she|they|him|her|his|their)\b"
 )
+_FIRST_PERSON = regex.compile(r"\b(?:i|im|me|my|mine|we|us|our)\b")
 _CONDITIONS = regex.compile(r"\b(?:if|unless|whether|suppose|imagine|pretend)\b")
 
 
@@ -32,6 +33,8 @@ def why_unsupported(fact: str, quote: str, turn: str) -> str | None:
     clause, statement = (_since_the_last(end, before, quote) for end in (_CLAUSE_END, _STATEMENT_END))
     if unsupported_specifics(fact, [turn]) or not terms <= _terms(clause):
         return "one has a value or a word that its quote lacks"
+    if _THE_WRITER & terms_of(fact, "english") and not _FIRST_PERSON.search(statement):
+        return "one is about the user, and its quote is not"
     claim = _around(terms, clause)
     if not _terms(claim) <= terms or _found(_QUALIFIERS, fact) != _found(_QUALIFIERS, claim):
         return "one leaves out or changes part of what was said"

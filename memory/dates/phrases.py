@@ -108,7 +108,9 @@ def _read(
     if is_bare and not (opening or opens_a_report or _names_a_time(match, lead, found)):
         return None
     is_occasion = word == "for" and "holiday" in found
-    if word in ("for", "by", "until") and not (opening or is_occasion) and anchor.tense != Tense.UNKNOWN:
+    # "Moved the party to 3 May" is in the past tense, and names a day to come.
+    looks_ahead = word in ("for", "by", "until") or match.string.endswith(" to ", 0, lead.start())
+    if looks_ahead and not (opening or is_occasion) and anchor.tense != Tense.UNKNOWN:
         anchor = replace(anchor, tense=Tense.FUTURE)
     period = _narrowed(expression.meaning(found, anchor), lead)
     if opening:

@@ -21,7 +21,9 @@ class Thresholds(Input):
     """The ledger's settings that a scorer reads. Forms take their labels and help from here."""
 
     min_answer_probability: Share = Field(
-        default=0.3, title="Semantic threshold", description="Higher abstains more, on answers too."
+        default=0.3,
+        title="Semantic threshold",
+        description="Higher gives fewer wrong answers, and fewer right ones.",
     )
     # Lower, because a missed allergy costs more than a line of background that does not apply.
     min_context_relevance: Share = Field(

@@ -37,7 +37,9 @@ class RecallSettings(Thresholds):
     """How one ledger recalls. docs/recall.md says what each setting does."""
 
     profile: Profile = Field(
-        default=Profile.SEMANTIC, title="Profile", description="Semantic knows when a memory answers."
+        default=Profile.SEMANTIC,
+        title="Profile",
+        description="Semantic reads each memory. Lexical only compares words.",
     )
     language: Annotated[str, AfterValidator(_known_language)] = Field(
         default="english", title="Language", description="The models know only English."

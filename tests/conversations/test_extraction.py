@@ -70,6 +70,7 @@ def test_a_fact_in_the_turns_own_words_is_kept(turn, quote, fact):
         ("I don't drink, smoke or eat meat.", "smoke or eat meat", "The user smokes."),
         ("My sister has diabetes.", "has diabetes", "The user has diabetes."),
         ("If I had cancer, what would I do?", "I had cancer", "The user has cancer."),
+        ("A cool and unique name", "", "The user has a cool and unique name."),
         ("She is pregnant.", "", "The user is pregnant."),
     ],
 )

@@ -225,3 +225,8 @@ def test_an_occasion_and_a_search_without_a_verb(query, names_a_period):
 
 def test_a_request_in_the_present_tense_does_not_make_a_standing_fact():
     assert not date_memory("Team lunch overran, so can you move my 2pm?", NOW, UTC).is_standing
+
+
+def test_a_date_that_something_was_moved_to_lies_ahead():
+    moved = date_memory("Moved the party to 3 May.", NOW, UTC)
+    assert (days(moved.told[0]), moved.moment >= NOW) == ("2026-05-03 2026-05-03", True)

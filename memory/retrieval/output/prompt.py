@@ -36,16 +36,15 @@ _MORE_DISPUTES = "More disagree than are shown."
 
 
 def write_prompt(trace: Trace) -> str:
-    kind = trace.question.choice.kind
+    kind, disputes = trace.question.choice.kind, _disputes(trace)
     if trace.verdict == Verdict.ANSWERED:
         has_history = any(map(trace.earlier_values, trace.served))
         instruction = instruction_for(trace.verdict, kind, more=trace.more, has_history=has_history)
         sections = [_section(trace, instruction, "memories", trace.served)]
     else:
-        # A task goes ahead whatever is in dispute, but a question has no answer.
-        sections = [instruction_for(Verdict.NOTHING, kind)]
+        # A task goes ahead whatever is in dispute. For a question, the dispute is all that there is to say.
+        sections = [] if disputes and kind.seeks_an_answer else [instruction_for(Verdict.NOTHING, kind)]
     prompt = "\n\n".join([*sections, *trace.warnings])
-    disputes = _disputes(trace)
     return _with_disputes(trace, prompt, disputes) if disputes else prompt
 
 
@@ -89,7 +88,7 @@ def _with_disputes(trace: Trace, prompt: str, disputes: list[tuple[Finding, Find
             for side in shown.values()
         ]
         instruction = " ".join([_DISPUTED, *[_MORE_DISPUTES] * (count < len(disputes))])
-        return f"{prompt}\n\n{_section(trace, instruction, 'unresolved', sides)}"
+        return f"{prompt}\n\n{_section(trace, instruction, 'unresolved', sides)}".lstrip()
 
     budget = trace.request.token_budget
     for count in range(min(len(disputes), MAX_CONFLICTS), 0, -1):
