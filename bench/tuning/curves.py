@@ -32,14 +32,16 @@ def fit_curves(
     return round(float(intercept), 3), curves
 
 
-def fit_slope(signal: Signal, rows: Sequence[tuple[float, bool]], log_odds: Sequence[float]) -> Curve:
+def fit_slope(
+    signal: Signal, rows: Sequence[tuple[float, bool]], log_odds: Sequence[float], weights: Sequence[float]
+) -> Curve:
     """The straight line from zero that best corrects log-odds which are already fitted."""
     values, signs = (
         np.array([value for value, _ in rows]),
         np.array([1 if answers else -1 for _, answers in rows]),
     )
     slopes = signal.direction * np.arange(0, 4, 0.05)
-    losses = np.logaddexp(0, -signs * (np.array(log_odds) + slopes[:, None] * values)).sum(axis=1)
+    losses = np.logaddexp(0, -signs * (np.array(log_odds) + slopes[:, None] * values)) @ np.array(weights)
     adds = np.round(slopes[losses.argmin()] * np.array(signal.knots), 3) + 0
     return Curve(label=signal.label, at=list(signal.knots), adds=adds.tolist())
 

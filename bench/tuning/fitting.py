@@ -1,6 +1,6 @@
 """Fits the gate on the tuning halves of some suites, and measures what each signal is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from bench.data import FITTED_ON, Filler, Half, load_crowd, load_suite
 from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.list_classifier import fit_list_classifier
-from bench.tuning.observations import CROWDED, Observation, RememberingReader, observe
+from bench.tuning.observations import CROWDED, Observation, RememberingReader, Row, observe
 from memory.encoders import ENGLISH, Tuned, load_encoders, sha256_of
 from memory.index import current_index
 from memory.relevance import (
@@ -26,15 +26,16 @@ from memory.relevance import (
 from memory.retrieval import Profile
 
 # The varied ledgers repeat each question, so they count for less than the whole one.
-LEDGER_WEIGHTS = {"whole": 1.0, "tiny": 0.5, "without answer": 0.3}
+LEDGER_WEIGHTS = {"whole": 1.0, CROWDED: 1.0, "tiny": 0.5, "without answer": 0.3}
 # A question with several parts brings several right candidates, which would outweigh the near-misses.
 MISSING_PARTS_WEIGHT = 3.0
+# Whether a question is answered turns on its best candidate. A wrong one beside a right one matters less.
+TEMPTING_WEIGHT, ALSO_WRONG_WEIGHT = 1.5, 0.5
 REFERENCE_PAIR = ("Which port does the relay use?", "The relay listens on port 3479.")
 NEAR_MISSES_ALLOWED = 0.15
 CROWD_SIZE = 10_000
 WEIGHED = {
-    Purpose.ANSWER: ("reader", "cosine", "lead", "elsewhere"),
-    Purpose.ITEM: ("reader", "cosine", "elsewhere"),
+    Purpose.ANSWER: ("reader", "cosine", "alike", "elsewhere"),
     Purpose.PART: ("reader", "published", "cosine", "unknown"),
     Purpose.BACKGROUND: ("bears", "cosine"),
 }
@@ -76,36 +77,42 @@ def _described(model: Tuned, name: str) -> FittedModel:
 
 def fit_gate(blank: FittedGate, observations: Sequence[Observation]) -> FittedGate:
     formulas = {
-        purpose: fit_formula([seen for seen in observations if seen.purpose == purpose], keys)
+        purpose: fit_formula([seen for seen in observations if seen.purpose.formula == purpose], keys)
         for purpose, keys in WEIGHED.items()
     }
     return blank.model_copy(update={"formulas": formulas})
 
 
 def fit_formula(observations: Sequence[Observation], keys: Sequence[str]) -> Formula:
-    small = [seen for seen in observations if seen.ledger != CROWDED]
-    rows = [row for seen in small for row in seen.candidates]
-    weights = [_weight(seen) for seen in small for _ in seen.candidates]
+    rows, weights = _weighted_rows(seen for seen in observations if seen.ledger != CROWDED)
     intercept, curves = fit_curves({key: SIGNALS[key] for key in keys}, rows, weights)
 
-    crowded = [row for seen in observations if seen.ledger == CROWDED for row in seen.candidates]
-    log_odds = [intercept + sum(curve(row[key]) for key, curve in curves.items()) for row, _ in crowded]
-    curves[CROWD] = fit_slope(CROWD_SIGNAL, [(row[CROWD], answers) for row, answers in crowded], log_odds)
+    rows, weights = _weighted_rows(seen for seen in observations if seen.ledger == CROWDED)
+    log_odds = [intercept + sum(curve(row[key]) for key, curve in curves.items()) for row, _ in rows]
+    crowding = [(row[CROWD], answers) for row, answers in rows]
+    curves[CROWD] = fit_slope(CROWD_SIGNAL, crowding, log_odds, weights)
     return Formula(intercept=intercept, curves=curves)
 
 
-def _weight(seen: Observation) -> float:
-    asks_for_what_is_missing = (seen.purpose, seen.case.category, seen.ledger) == (
-        Purpose.PART,
-        NEAR_MISS,
-        "whole",
-    )
-    return MISSING_PARTS_WEIGHT if asks_for_what_is_missing else LEDGER_WEIGHTS[seen.ledger]
+def _weighted_rows(observations: Iterable[Observation]) -> tuple[list[Row], list[float]]:
+    pairs = [(row, _weight(seen, row)) for seen in observations for row in seen.candidates]
+    return [row for row, _ in pairs], [weight for _, weight in pairs]
+
+
+def _weight(seen: Observation, row: Row) -> float:
+    usual, is_real = LEDGER_WEIGHTS[seen.ledger], seen.ledger in ("whole", CROWDED)
+    if (seen.purpose, seen.case.category, seen.ledger) == (Purpose.PART, NEAR_MISS, "whole"):
+        return MISSING_PARTS_WEIGHT
+    if seen.purpose.formula != Purpose.ANSWER or row[1]:
+        return usual
+    if row is not max(seen.candidates, key=lambda one: (one[1], one[0]["reader"])):
+        return usual * ALSO_WRONG_WEIGHT
+    return TEMPTING_WEIGHT if is_real else usual
 
 
 def ablate(observations: Sequence[Observation]) -> list[Ablation]:
     """Refit the formula for answers without each signal. Every suite is scored by a fit on the others."""
-    results, observations = [], [seen for seen in observations if seen.purpose == Purpose.ANSWER]
+    results, observations = [], [seen for seen in observations if seen.purpose.formula == Purpose.ANSWER]
     for left_out in ["nothing", *WEIGHED[Purpose.ANSWER]]:
         keys = [key for key in WEIGHED[Purpose.ANSWER] if key != left_out]
         losses, answerable, near = [], [], []

@@ -3,22 +3,23 @@
 import numpy as np
 
 from bench.data import training_ledgers
+from bench.tuning.histories import load_histories
 from memory.encoders import Embedder, QueryKind
 from memory.relevance import ListClassifier
 
 # Every list is used, and of the far more numerous other questions, one in this many.
 OTHERS_SAMPLED = 3
 RIDGE, ROUNDS = 0.1, 12
-# A list that is taken for a single answer loses most of its items. The other mistake costs little.
-LEANING_TO_LISTS = 1
+# A list that is taken for a single answer loses most of its items. The other mistake costs less.
+LEANING_TO_LISTS = 0.3
 
 
 def fit_list_classifier(embedder: Embedder) -> ListClassifier:
-    questions = [
-        case for suite in training_ledgers() for case in suite.cases if case.kind == QueryKind.QUESTION
-    ]
-    lists = [case.request.query for case in questions if case.category == "list"]
-    others = [case.request.query for case in questions if case.category != "list"][::OTHERS_SAMPLED]
+    cases = (case for suite in training_ledgers() for case in suite.cases if case.kind == QueryKind.QUESTION)
+    questions = [(case.category, case.request.query) for case in cases]
+    questions += [(one.category, one.query) for history in load_histories() for one in history.questions]
+    lists = [query for category, query in questions if category == "list"]
+    others = [query for category, query in questions if category != "list"][::OTHERS_SAMPLED]
     vectors = embedder.embed([*lists, *others])
     design = np.column_stack([vectors, np.ones(len(vectors))])
     is_list, fitted = np.arange(len(design)) < len(lists), np.zeros(design.shape[1])

@@ -17,6 +17,8 @@ CANDIDATES_OBSERVED = {Purpose.ANSWER: 4, Purpose.ITEM: 8, Purpose.PART: 8, Purp
 CROWDED = "crowded"
 TINY_LEDGER_SIZES = (1, 1, 2, 3, 6)
 
+Row = tuple[dict[str, float], bool]
+
 
 @dataclass(frozen=True)
 class Observation:
@@ -29,7 +31,7 @@ class Observation:
     # As the classifier chose it, so that each formula is fitted on the queries that it will get.
     purpose: Purpose
     # For each candidate, the likeliest first: its signals, and whether it should be served.
-    candidates: list[tuple[dict[str, float], bool]]
+    candidates: list[Row]
 
 
 class RememberingReader(Reader):

@@ -11,7 +11,16 @@ from bench.tuning.examples import Example, draw_epoch, draw_questions, mine_dist
 from bench.tuning.histories import load_histories
 from bench.tuning.ledgers import load_training
 from bench.tuning.tunable import States, Tensor, Tunable
-from memory.encoders import LOGITS, Family, PlainEmbedder, Prompt, Relation, prompt_for
+from memory.encoders import (
+    LOGITS,
+    Family,
+    PlainEmbedder,
+    Prompt,
+    Relation,
+    load_changes,
+    prompt_for,
+    save_changes,
+)
 
 BATCH_SIZE = 32
 LEARNING_RATE = 1.2e-4
@@ -39,8 +48,14 @@ def tune_reader(family: Family, seed: int, epochs: int) -> None:
         tunable.train(batches, lambda one: _loss(tunable, one, chance.random() < DISTILLED), learning_rate)
 
     train([draw_epoch(ledgers, chance) for _ in range(epochs)], LEARNING_RATE)
+    first_round = load_changes(family.reader.changes)
     replayed = [one for one in draw_questions(ledgers, chance) if chance.random() < REPLAYED]
     train([draw_questions(histories, chance) + replayed], SECOND_LEARNING_RATE)
+    # The mean of the two rounds kept what the second gained on real chat, and won back what it lost on notes.
+    second_round = load_changes(family.reader.changes)
+    save_changes(
+        family.reader.changes, {name: (one + first_round[name]) / 2 for name, one in second_round.items()}
+    )
 
 
 def tune_comparer(family: Family, seed: int, epochs: int) -> None:

@@ -1,8 +1,8 @@
 """The reader's word on how a memory stands to its nearest neighbours."""
 
 import re
-from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import numpy as np
@@ -25,11 +25,13 @@ LEAST_WORDS = 3
 ORDERED_FROM = timedelta(minutes=1)
 # The probabilities that are needed. Calling a true memory outdated, or withholding it, is the worse error.
 UPDATES_FROM, RESTATES_FROM = 0.9, 0.7
+# From here a recall may still count it, if both memories fit a question that has one answer.
+DOUBTFUL_UPDATES_FROM = 0.7
 # For two memories in no order, of which one tells of a change.
-TELLS_OF_A_CHANGE_FROM = 0.97
+TELLS_OF_A_CHANGE_FROM = 0.8
 # With the word rule's agreement, and without it. The two must then also share this much of their terms.
 CONFLICTS_FROM, CONFLICTS_UNFLAGGED_FROM, OVERLAP_NEEDED = 0.6, 0.97, 0.4
-CONFLICTS_UNDER_A_SUBJECT_FROM = 0.993
+CONFLICTS_UNDER_A_SUBJECT_FROM = 0.98
 # Of the memories that a recall has found already, a new one is compared with this many for folding.
 FOLDS_TRIED = 2
 # In "Locker 12 is on the second floor", the number says which thing is meant, and is no value.
@@ -40,12 +42,13 @@ _NUMBERED_THING = re.compile(r"(?:\S+ ){0,2}?((?=\S*\d)\S+) (?:is|are|was|were|h
 class ReaderJudge:
     encoders: Encoders
 
-    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]:
+    def relatives(self, visible: VisibleMemories, entry: Entry, also: Sequence[Entry]) -> Iterable[Relative]:
         flagged = flag_by_words(visible, entry)
         by_words = flagged.denials + flagged.other_values
         if not self._can_read(entry):
             return [Relative(rival, Stance.RIVAL) for rival in by_words]
         others = {one.memory.id: one for one in by_words + _neighbours(visible, entry, flagged.peers)}
+        others |= {one.memory.id: one for one in also if one.memory.id != entry.memory.id}
 
         def judge(other: Entry) -> Relative | None:
             if not self._can_read(other):
@@ -91,8 +94,9 @@ class ReaderJudge:
         else:
             later, updates, needed = second, chances[Relation.SECOND_UPDATES], TELLS_OF_A_CHANGE_FROM
 
+        as_update = Relative(other, Stance.LATER_VALUE if later is other else Stance.EARLIER_VALUE, updates)
         if updates >= needed and _may_update(first.memory, second.memory):
-            return Relative(other, Stance.LATER_VALUE if later is other else Stance.EARLIER_VALUE, updates)
+            return as_update
         is_sure = conflicting >= CONFLICTS_UNFLAGGED_FROM and _shared_terms(first, second) >= OVERLAP_NEEDED
         is_sure |= conflicting >= CONFLICTS_UNDER_A_SUBJECT_FROM and share_a_subject(
             first.memory, second.memory
@@ -103,7 +107,12 @@ class ReaderJudge:
             _whole_terms(first), _whole_terms(second)
         ):
             return Relative(other, Stance.RESTATEMENT, chances[Relation.RESTATES])
-        return None
+        is_possible = updates >= DOUBTFUL_UPDATES_FROM and _are_in_order(first, second)
+        return (
+            replace(as_update, is_doubtful=True)
+            if is_possible and _may_update(first.memory, second.memory)
+            else None
+        )
 
 
 def _are_in_order(first: Entry, second: Entry) -> bool:

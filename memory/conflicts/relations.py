@@ -1,6 +1,6 @@
 """The live memories that stand in some relation to a given one. An editor's link outranks any inference."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Protocol
@@ -10,7 +10,7 @@ from memory.index import Entry, VisibleMemories
 from memory.records import LinkKind, MemoryRecord, Status
 
 # Raise it when other pairs could be found, so that the editors' queues are filled again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 class Stance(StrEnum):
@@ -27,10 +27,13 @@ class Relative:
     entry: Entry
     stance: Stance
     probability: float = 1
+    # True for an update that is too doubtful to count, unless a query gives a further reason to.
+    is_doubtful: bool = False
 
 
 class Judge(Protocol):
-    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]: ...
+    def relatives(self, visible: VisibleMemories, entry: Entry, also: Sequence[Entry]) -> Iterable[Relative]:
+        """Among its neighbours, and among `also`."""
 
     def restatement(self, entry: Entry, others: list[Entry]) -> Relative | None:
         """The one of `others` that says the same as `entry`, if any does."""
@@ -39,7 +42,7 @@ class Judge(Protocol):
 class _WordJudge:
     """Words can show that two memories disagree, but not that a fact has changed or been said again."""
 
-    def relatives(self, visible: VisibleMemories, entry: Entry) -> Iterable[Relative]:
+    def relatives(self, visible: VisibleMemories, entry: Entry, also: Sequence[Entry]) -> Iterable[Relative]:
         flagged = flag_by_words(visible, entry)
         return [Relative(rival, Stance.RIVAL) for rival in flagged.denials + flagged.other_values]
 
@@ -52,8 +55,14 @@ BY_WORDS: Judge = _WordJudge()
 
 def find_relatives(visible: VisibleMemories, entry: Entry, judge: Judge) -> list[Relative]:
     """In the order of their ids."""
+    return [one for one in possible_relatives(visible, entry, judge) if not one.is_doubtful]
+
+
+def possible_relatives(
+    visible: VisibleMemories, entry: Entry, judge: Judge, also: Sequence[Entry] = ()
+) -> list[Relative]:
     memory = entry.memory
-    inferred = (_with_the_assistant_giving_way(memory, one) for one in judge.relatives(visible, entry))
+    inferred = (_with_the_assistant_giving_way(memory, one) for one in judge.relatives(visible, entry, also))
     found = {one.entry.memory.id: one for one in inferred if one}
     for link in memory.links:
         declared = link.kind == LinkKind.CONTRADICTS or link.proposed
@@ -67,7 +76,7 @@ def _with_the_assistant_giving_way(memory: MemoryRecord, relative: Relative) -> 
     other = relative.entry.memory
     if memory.is_the_assistants == other.is_the_assistants:
         return relative
-    if relative.stance == Stance.RESTATEMENT:
+    if relative.stance == Stance.RESTATEMENT or relative.is_doubtful:
         return None
     if Status.VERIFIED in (memory.status, other.status):
         return replace(relative, stance=Stance.RIVAL)

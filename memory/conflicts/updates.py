@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from memory.conflicts.relations import Judge, Relative, Stance, find_relatives
+from memory.conflicts.relations import Judge, Relative, Stance, possible_relatives
 from memory.index import Entry, VisibleMemories
 
 # A walk backwards stops once it has found this many, since each step takes the reader.
@@ -18,13 +18,23 @@ class Relatives:
 
     visible: VisibleMemories
     judge: Judge
+    # Whether an inferred update counts, given the earlier memory, the later one and the finding about them.
+    counts: Callable[[Entry, Entry, Relative], bool] = lambda earlier, later, found: not found.is_doubtful
+    # Memories to compare with each other even if they are not neighbours.
+    compared: tuple[Entry, ...] = ()
     _found: dict[str, list[Relative]] = field(default_factory=dict)
 
     def of(self, entry: Entry, *stances: Stance) -> list[Relative]:
         memory_id = entry.memory.id
         if memory_id not in self._found:
-            self._found[memory_id] = find_relatives(self.visible, entry, self.judge)
-        return [one for one in self._found[memory_id] if one.stance in stances]
+            also = self.compared if entry in self.compared else ()
+            self._found[memory_id] = possible_relatives(self.visible, entry, self.judge, also)
+        return [one for one in self._found[memory_id] if one.stance in stances and self._counts(entry, one)]
+
+    def _counts(self, entry: Entry, found: Relative) -> bool:
+        if found.stance == Stance.LATER_VALUE:
+            return self.counts(entry, found.entry, found)
+        return found.stance != Stance.EARLIER_VALUE or self.counts(found.entry, entry, found)
 
     def rivals(self, entry: Entry) -> list[Entry]:
         return [one.entry for one in self.of(entry, Stance.RIVAL)]

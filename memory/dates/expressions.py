@@ -208,6 +208,13 @@ def _ago(found: Found, anchor: Anchor) -> Period:
     return Period(midnight(early - slack), midnight(late + slack) + UNITS["day"])
 
 
+@_expression(r"(?:about |around )?this time last (?P<unit>week|month|year)")
+def _this_time_last(found: Found, anchor: Anchor) -> Period:
+    then = anchor.now - UNITS[found["unit"]]
+    slack = (anchor.now - then) / 8
+    return Period(midnight(then - slack), midnight(then + slack) + UNITS["day"])
+
+
 @_expression(r"the other (?P<unit>day|night|week)")
 def _the_other_day(found: Found, anchor: Anchor) -> Period:
     today = midnight(anchor.now)

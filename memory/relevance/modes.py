@@ -23,6 +23,7 @@ class ModeChoice:
     kind: QueryKind = QueryKind.QUESTION
     chosen_by: Literal["caller", "classifier", "period", "default"] = "default"
     probabilities: dict[QueryKind, float] = field(default_factory=dict)
+    asks_for_a_list: bool = False
 
     @property
     def mode(self) -> Mode:

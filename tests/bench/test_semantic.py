@@ -19,8 +19,9 @@ from bench.tuning import fitting, list_classifier
 from bench.tuning.curves import fit_curves
 from bench.tuning.examples import draw_epoch, mine_distractors
 from bench.tuning.ledgers import split_by_user
-from memory.encoders import PlainEmbedder, QueryKind
-from memory.relevance.semantic.gate import FittedGate
+from memory.encoders import PlainEmbedder
+from memory.relevance import ModeChoice
+from memory.relevance.semantic.gate import FittedGate, purpose_of
 from memory.relevance.semantic.signals import Signal
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("models")]
@@ -53,7 +54,7 @@ def test_scores_for_tasks_topics_and_lists_do_not_regress():
 )
 def test_a_question_that_asks_for_a_list_has_its_own_formula(models, query, purpose):
     vector, _ = models.embedder.embed_query(query)
-    assert models.gate.purpose_of(QueryKind.QUESTION, vector) == purpose
+    assert purpose_of(ModeChoice(asks_for_a_list=models.gate.lists.asks_for_a_list(vector))) == purpose
 
 
 def test_the_reader_improves_on_the_word_rule_for_conflicts():
@@ -98,6 +99,7 @@ def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp
     monkeypatch.setattr(fitting, "FITTED_ON", list(suites))
     monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
     monkeypatch.setattr(list_classifier, "training_ledgers", lambda: training_ledgers()[:8])
+    monkeypatch.setattr(list_classifier, "load_histories", list)
     monkeypatch.setattr(fitting, "load_suite", sample_of)
     for name in ("first", "second"):
         call_command("fit_gate", "--output", tmp_path / name)

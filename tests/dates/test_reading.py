@@ -64,6 +64,7 @@ PERIODS = {
     "in the last two months of 2024": "2024-11-01 2024-12-31",
     "in recent weeks": "2025-09-24 2025-11-19",
     "a little over a year ago": "2024-07-14 2024-12-15",
+    "this time last year": "2024-10-05 2025-01-04",
     "on the 25th": "2025-10-25 2025-10-25",
     "three days ago": "2025-11-16 2025-11-16",
     "a couple of days ago": "2025-11-16 2025-11-17",

@@ -5,8 +5,7 @@ from django.utils import timezone
 
 from memory.curation import link_memories
 from memory.errors import NotFoundError
-from memory.retrieval import RecallRequest, explain, recall
-from memory.retrieval.request import FILTERS, FREE_TEXT_FIELDS
+from memory.retrieval import FILTERS, FREE_TEXT_FIELDS, RecallRequest, explain, recall
 from tests.ledgers import TRUSTED, ask, remember
 
 
@@ -95,6 +94,6 @@ def test_nothing_of_a_stranger_shows_or_changes_a_score(ledger, other_ledger, st
 
 
 def test_filters_and_free_text_are_read_from_the_request_itself():
-    lists = ["subjects", "types", "statuses", "tags_any", "tags_all"]
-    assert list(FILTERS) == [*lists, "created_after", "created_before"]
-    assert FREE_TEXT_FIELDS == ["query", "subjects", "tags_any", "tags_all", "trajectory", "intent"]
+    of_text = ["tags_any", "tags_all", "source_agents", "session_ids", "metadata"]
+    assert list(FILTERS) == ["subjects", "types", "statuses", *of_text, "created_after", "created_before"]
+    assert FREE_TEXT_FIELDS == ["subjects", *of_text, "query", "trajectory", "intent"]

@@ -10,20 +10,26 @@ import numpy as np
 from pydantic import BaseModel
 
 from memory.encoders import QueryKind, Vectors
+from memory.relevance.modes import ModeChoice
 from memory.score import Score
 
 GATE_FILE = Path(__file__).with_name("gate.json")
 
 
 class Purpose(StrEnum):
-    """What a memory would be served as. Each has its own formula, since other signals decide each."""
+    """What a memory would be served as. Other signals decide each."""
 
     ANSWER = "answer"
-    # One of the answers to a question that asks for a list. It need not stand out from the others.
+    # One of the answers to a question that asks for a list.
     ITEM = "item"
     # One of the several memories that an answer must be worked out from.
     PART = "part"
     BACKGROUND = "background"
+
+    @property
+    def formula(self) -> "Purpose":
+        """Items have the formula of answers. A looser one of their own answered many more near-misses."""
+        return Purpose.ANSWER if self == Purpose.ITEM else self
 
 
 class Curve(BaseModel):
@@ -91,10 +97,11 @@ class FittedGate(BaseModel):
     def version(self) -> str:
         return f"semantic-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]}"
 
-    def purpose_of(self, kind: QueryKind, vector: Vectors) -> Purpose:
-        if kind == QueryKind.QUESTION:
-            return Purpose.ITEM if self.lists.asks_for_a_list(vector) else Purpose.ANSWER
-        return Purpose.PART if kind == QueryKind.SEVERAL else Purpose.BACKGROUND
+
+def purpose_of(choice: ModeChoice) -> Purpose:
+    if choice.kind == QueryKind.QUESTION:
+        return Purpose.ITEM if choice.asks_for_a_list else Purpose.ANSWER
+    return Purpose.PART if choice.kind == QueryKind.SEVERAL else Purpose.BACKGROUND
 
 
 def load_gate() -> FittedGate:

@@ -16,7 +16,7 @@ READ_NEXT = 2
 PATIENCE = {Purpose.ANSWER: 3, Purpose.ITEM: 4, Purpose.PART: 4, Purpose.BACKGROUND: 4}
 MAX_FAILED_READINGS = 12
 # How far a memory's fused score may trail the likeliest one's: at first, and once the first have all failed.
-REACH = {Purpose.ANSWER: 0.25, Purpose.ITEM: 0.4, Purpose.PART: 0.4, Purpose.BACKGROUND: 0.4}
+REACH = {Purpose.ANSWER: 0.18, Purpose.ITEM: 0.4, Purpose.PART: 0.4, Purpose.BACKGROUND: 0.4}
 REACH_AFTER_FAILURES = 0.1
 # Even a caller who wants one memory should get the most active of several, not merely the closest.
 MATCHES_RANKED = 8

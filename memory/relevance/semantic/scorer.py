@@ -13,7 +13,7 @@ from memory.relevance.modes import Mode, choose_mode
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, Scorer, Standings
 from memory.relevance.semantic.dense_query import DenseQuery, normalise_query, search_dense
-from memory.relevance.semantic.gate import Purpose
+from memory.relevance.semantic.gate import Purpose, purpose_of
 from memory.relevance.semantic.lacking import find_contrast, find_lack
 from memory.relevance.semantic.models import Models
 from memory.relevance.semantic.overview import OverviewScorer
@@ -53,7 +53,7 @@ class SemanticScorer:
         if self.question.choice.mode == Mode.ANSWER and (time.period or time.order):
             # The time picks one event from a series of like ones, so the text need only be of that series.
             return Purpose.BACKGROUND
-        return self.models.gate.purpose_of(self.question.choice.kind, self.dense.vector)
+        return purpose_of(self.question.choice)
 
     def candidates(self, standings: Standings) -> list[int]:
         return list(islice(self.dense.fused_scores, MAX_CANDIDATES if self.question.terms else 0))
@@ -81,7 +81,9 @@ class SemanticScorer:
         return find_contrast(self.question, entry, self.models.embedder)
 
     def _weigh(self, entry: Entry, signals: dict[str, float], span: Span) -> Assessment:
-        relevance = self.models.gate.formulas[self.purpose].probability(signals, _LABELS[self.purpose])
+        relevance = self.models.gate.formulas[self.purpose.formula].probability(
+            signals, _LABELS[self.purpose]
+        )
         name = (
             "min_answer_probability" if self.question.choice.kind.seeks_an_answer else "min_context_relevance"
         )
@@ -103,7 +105,9 @@ def semantic_scorer(
         return replace(lexical_scorer(query, mode, time, visible, thresholds), is_fallback=True)
     text = normalise_query(query, visible, models)
     vector, kinds = models.embedder.embed_query(text)
-    question = read_question(text, visible, choose_mode(mode, kinds), time)
+    choice = choose_mode(mode, kinds)
+    asks_for_a_list = choice.kind == QueryKind.QUESTION and models.gate.lists.asks_for_a_list(vector)
+    question = read_question(text, visible, replace(choice, asks_for_a_list=asks_for_a_list), time)
     if question.choice.kind == QueryKind.OVERVIEW:
         return OverviewScorer(question, visible, thresholds, models.embedder, vector)
     dense = search_dense(question, vector, visible, thresholds)

@@ -17,7 +17,7 @@ from memory.text import LEFT_WHOLE, Span, searched_spans, terms_of, window_aroun
 
 WINDOWS_READ = 2
 # Among a handful of memories the fourth closest is far off whatever is asked, so this stands in.
-NEUTRAL_LEAD = 0.1
+TYPICAL_LOOK_ALIKES = 0.32
 # The other signals are fitted on ledgers smaller than this.
 UNCROWDED = 300
 # A lead in cosine over the ninth closest that chance does not give.
@@ -38,11 +38,11 @@ class Signal:
 
 
 SIGNALS = {
-    "reader": Signal("The reader's margin", 1, (-6, -4, -2, 0, 2, 5)),
+    "reader": Signal("The reader's margin", 1, (-6, -4, -3, -2, 0, 2, 4, 6)),
     "bears": Signal("The reader's margin that it bears on the query", 1, (-6, -4, -2, 0, 2, 5)),
     "published": Signal("The reader's search score", 1, (-12, -8, -4, 0, 4, 10), -4),
     "cosine": Signal("Closeness in meaning", 1, (0, 0.15, 0.3, 0.45, 0.7), 0.35),
-    "lead": Signal("Ahead of the fourth closest by", 1, (-0.1, 0, 0.15, 0.4), 0.07),
+    "alike": Signal("Closeness of the fourth closest", -1, (0.1, 0.25, 0.4, 0.55, 0.7), TYPICAL_LOOK_ALIKES),
     "elsewhere": Signal("Terms that only others have", -1, (0, 0.2, 0.5, 1), 0.25),
     "unknown": Signal("Terms that no memory has", -1, (0, 0.2, 0.5, 1), 0.1),
 }
@@ -76,7 +76,8 @@ def signals_given(
         "bears": reading.bears,
         "published": reading.published,
         "cosine": cosine,
-        "lead": cosine - dense.closest[3] if len(dense.closest) == CLOSEST_KEPT else NEUTRAL_LEAD,
+        # The more memories are on the topic, the likelier that one of them seems to answer by chance.
+        "alike": dense.closest[3] if len(dense.closest) == CLOSEST_KEPT else TYPICAL_LOOK_ALIKES,
         # The mark of a question about someone or something else that the ledger also knows.
         "elsewhere": max(question.known_share - covered, 0),
         "unknown": 1 - question.known_share,

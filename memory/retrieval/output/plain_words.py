@@ -22,10 +22,10 @@ _SIGNALS = {
         "The reader's score for ordinary search.",
     ),
     "cosine": ("Close in meaning", "Far in meaning", "How alike the two texts are, whatever their words."),
-    "lead": (
-        "It stands out from other memories",
-        "Other memories are as close, or closer",
-        "Its closeness in meaning, beside that of the fourth closest memory.",
+    "alike": (
+        "Few other memories are on this topic",
+        "Many other memories are on this topic",
+        "Among many look-alikes, one may seem to answer by chance.",
     ),
     "elsewhere": (
         "It has the words that the ledger knows",

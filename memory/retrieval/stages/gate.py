@@ -14,20 +14,50 @@ from memory.retrieval.stages.filters import is_stale
 from memory.score import Score
 from memory.text import only_asks, taken_for_granted, terms_of
 
+# The share of the threshold that a list's further items must reach.
+FURTHER_ITEM_SHARE = 0.4
+
 
 @stage("gate")
 def apply_gate(context: RecallContext, scorer: Scorer, candidates: list[int]) -> list[Finding]:
     """The scorer chooses each batch, and may stop before every candidate has been assessed."""
-    findings, judged, distinct, waiting = list[Finding](), list[Judged](), list[Entry](), candidates
-    while batch := scorer.next_batch(waiting, judged, context.request.max_memories):
+    assessed, findings, waiting = list[tuple[Entry, Assessment]](), list[Finding](), candidates
+    while batch := scorer.next_batch(
+        waiting, _how_they_did(context, assessed, findings), context.request.max_memories
+    ):
         entries = [context.visible.index.at(slot) for slot in batch]
-        for entry, assessed in zip(entries, scorer.assess(entries), strict=True):
-            findings.append(finding := _judge(context, entry, assessed))
-            repeats = finding.passed and context.engine.judge.restatement(entry, distinct) is not None
-            distinct += [entry] * (finding.passed and not repeats)
-            judged.append(Judged(finding.relevance.value, finding.passed, repeats))
+        assessed += zip(entries, scorer.assess(entries), strict=True)
+        findings += [_judge(context, *one) for one in assessed[len(findings) :]]
+        if context.choice.asks_for_a_list and any(one.passed for one in findings):
+            findings = [
+                one if one.passed else _as_a_further_item(context, *pair)
+                for one, pair in zip(findings, assessed, strict=True)
+            ]
         waiting = [slot for slot in waiting if slot not in batch]
     return findings
+
+
+def _how_they_did(
+    context: RecallContext, assessed: list[tuple[Entry, Assessment]], findings: list[Finding]
+) -> list[Judged]:
+    judged, distinct = list[Judged](), list[Entry]()
+    for (entry, _), finding in zip(assessed, findings, strict=True):
+        repeats = finding.passed and context.engine.judge.restatement(entry, distinct) is not None
+        distinct += [entry] * (finding.passed and not repeats)
+        judged.append(Judged(finding.relevance.value, finding.passed, repeats))
+    return judged
+
+
+def _as_a_further_item(context: RecallContext, entry: Entry, assessed: Assessment) -> Finding:
+    """Once one item has shown that the list is stored, leaving another out is the worse error."""
+    if assessed.threshold_name != "min_answer_probability":
+        return _judge(context, entry, assessed)
+    threshold = FURTHER_ITEM_SHARE * context.settings.min_answer_probability
+    check = Check.at_least(assessed.threshold_name, assessed.relevance.value, threshold)
+    lenient = replace(context, settings=context.settings.with_threshold(threshold))
+    return _judge(
+        lenient, entry, replace(assessed, checks=(check,), lack=None if check.passed else assessed.lack)
+    )
 
 
 def gate_one(context: RecallContext, entry: Entry) -> Finding:

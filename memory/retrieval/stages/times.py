@@ -98,5 +98,12 @@ def _moment_of(context: RecallContext, finding: Finding) -> datetime:
 
 def _place_in_time(context: RecallContext) -> Callable[[Finding], float]:
     """A sort key that puts first the one that is asked for."""
-    sign = -1 if context.time.order == Order.LATEST else 1
-    return lambda finding: sign * _moment_of(context, finding).timestamp()
+    asked_at = context.settings.local(context.request.asked_at or context.now)
+
+    def place(finding: Finding) -> float:
+        moment = _moment_of(context, finding)
+        # What was written after the question's own moment is not the latest as of then.
+        is_too_late = context.request.asked_at is not None and finding.memory.created_at > asked_at
+        return (-1 if context.time.order == Order.LATEST and not is_too_late else 1) * moment.timestamp()
+
+    return place

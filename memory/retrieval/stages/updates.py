@@ -2,21 +2,31 @@
 
 from dataclasses import replace
 
-from memory.conflicts import Relative
+from memory.conflicts import Relative, Relatives
 from memory.dates import Order, Tense
 from memory.index import Entry
 from memory.metrics import stage
+from memory.relevance import Mode
 from memory.retrieval.finding import Finding, Outcome
 from memory.retrieval.output import wording
 from memory.retrieval.stages.context import RecallContext
-from memory.retrieval.stages.gate import inherit_relevance, unscored
+from memory.retrieval.stages.gate import inherit_relevance, score_non_candidate, unscored
 
 Findings = dict[str, Finding]
+
+# Of two items of a list, the later takes the place of the earlier only from this probability.
+UPDATES_AN_ITEM_FROM = 0.97
+# The relevance that a later memory needs of its own. It need not pass, but one that has nothing to do
+# with the query is more likely a false update than the answer.
+LEAST_RELEVANCE, RELEVANCE_IF_DOUBTFUL = 0.02, 0.12
+# So many answers to one question are compared with each other, even if they are far apart in meaning.
+ANSWERS_COMPARED = 3
 
 
 @stage("updates")
 def follow_updates(context: RecallContext, findings: list[Finding]) -> list[Finding]:
     by_id = {finding.memory.id: finding for finding in findings}
+    context = replace(context, relatives=_in_view_of_the_query(context, by_id))
     for match in sorted((one for one in findings if one.served), key=lambda one: -one.relevance.value):
         entry = context.entry(match.memory.id)
         if _follows_updates(context, entry) and (
@@ -30,6 +40,31 @@ def follow_updates(context: RecallContext, findings: list[Finding]) -> list[Find
         [_unless_only_current(context, one) for one in findings]
         if context.time.wants_the_earlier
         else findings
+    )
+
+
+def _in_view_of_the_query(context: RecallContext, by_id: Findings) -> Relatives:
+    """The query is evidence too: a question has one answer at a time, unless it asks for a list."""
+    is_a_list = context.choice.asks_for_a_list
+    has_one_answer = context.choice.mode == Mode.ANSWER and not is_a_list
+    matches = [context.entry(memory_id) for memory_id, finding in by_id.items() if finding.served]
+
+    def counts(earlier: Entry, later: Entry, update: Relative) -> bool:
+        if (
+            earlier not in matches
+            or not context.may_serve(later)
+            or (update.is_doubtful and not has_one_answer)
+        ):
+            return not update.is_doubtful
+        if later.memory.id not in by_id:
+            by_id[later.memory.id] = score_non_candidate(context, later)
+        finding = by_id[later.memory.id]
+        if is_a_list and finding.passed:
+            return update.probability >= UPDATES_AN_ITEM_FROM
+        return finding.relevance.value >= (RELEVANCE_IF_DOUBTFUL if update.is_doubtful else LEAST_RELEVANCE)
+
+    return replace(
+        context.relatives, counts=counts, compared=tuple(matches[: ANSWERS_COMPARED * has_one_answer])
     )
 
 
