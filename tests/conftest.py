@@ -5,7 +5,7 @@ import pytest
 
 from bench.data.scratch import new_database
 from memory.curation import configure_ledger, create_ledger
-from memory.relevance.semantic.models import loader
+from memory.relevance import loader_for
 from tests.processes import Installation
 from tests.settings import DATA_DIR
 
@@ -45,7 +45,12 @@ def other_ledger(db, ledger):
 @pytest.fixture(scope="session")
 def models():
     """The real models. Failing to load them fails the test, rather than letting recall fall back."""
-    return loader.get()
+    return loader_for("english").get()
+
+
+@pytest.fixture(scope="session")
+def multilingual_models():
+    return loader_for("multilingual").get()
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Faults that users of other memory systems have reported.
 
 Those that need more than a ledger are elsewhere: locking and forgetting across processes in
-`commands/test_faults.py`, another model in `semantic/test_vectors.py`, and strings in `mcp/test_tools.py`.
+`promises/`, another model in `index/`, strings in `mcp/test_tools.py`, and other languages in
+`relevance/test_languages.py`.
 """
 
 from datetime import timedelta

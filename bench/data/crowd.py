@@ -39,7 +39,7 @@ def load_crowd(
 ) -> Ledger:
     with TemporaryDirectory(prefix="emr-bench-") as folder:
         path = write_crowd(Path(folder) / "memories.jsonl", size, suite, filler)
-        return load_ledger(Suite("crowd", path, []), profile)
+        return load_ledger(Suite("crowd", path, [], suite.language if suite else "english"), profile)
 
 
 @contextmanager

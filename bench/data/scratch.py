@@ -62,7 +62,7 @@ def scratch_database(server_url: str | None = None) -> Iterator[None]:
 
 def load_ledger(suite: Suite, profile: Profile | None, **settings: object) -> Ledger:
     ledger = create_ledger(f"bench-{uuid4().hex}")
-    configure_ledger(ledger, by="bench", profile=profile, **settings)
+    configure_ledger(ledger, by="bench", profile=profile, language=suite.language, **settings)
     import_memories(suite.memories_path, ledger.name, by="bench", now=CLOCK)
     stored = set(ledger.memories.values_list("public_id", flat=True))
     for case in suite.cases:

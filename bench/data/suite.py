@@ -1,4 +1,4 @@
-"""A suite is a folder with `memories.jsonl` and `cases.jsonl`."""
+"""A suite is a folder with `memories.jsonl` and `cases.jsonl`, and perhaps `settings.json`."""
 
 import gzip
 from collections import Counter
@@ -10,22 +10,25 @@ from typing import Self
 
 from pydantic import model_validator
 
-from memory.encoders import QueryKind
+from memory.encoders import ENGLISH, MULTILINGUAL, QueryKind
 from memory.errors import InvalidError, NotFoundError
-from memory.retrieval import RecallRequest
+from memory.retrieval import RecallRequest, RecallSettings
 from memory.transfer import numbered_lines, parse_object, read_sources
 from memory.validation import Input
 
 SHIPPED = Path(__file__).with_name("suites")
 TRAINING = Path(__file__).with_name("training")
-# The semantic gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
-FITTED_ON = (
-    *("acquaintances", "core", "friends", "history", "household", "operations"),
-    *("profiles", "reference", "repositories", "research", "support", "transcripts"),
-)
+# Each family's gate is fitted on the tuning halves of these. It has never seen the other shipped suites.
+FITTED_ON = {
+    ENGLISH: (
+        *("acquaintances", "core", "friends", "history", "household", "operations"),
+        *("profiles", "reference", "repositories", "research", "support", "transcripts"),
+    ),
+    MULTILINGUAL: ("french", "korean", "russian", "turkish", "history", "profiles", "reference"),
+}
 _KINDS = {
     **dict.fromkeys(
-        ["kw", "nq", "morph", "para", "typo", "list", "turn", "near", "update"], QueryKind.QUESTION
+        ["kw", "nq", "morph", "para", "cross", "typo", "list", "turn", "near", "update"], QueryKind.QUESTION
     ),
     **dict.fromkeys(["multi", "time"], QueryKind.SEVERAL),
     **{str(kind): kind for kind in (QueryKind.TASK, QueryKind.TOPIC, QueryKind.OVERVIEW)},
@@ -80,6 +83,7 @@ class Suite:
     name: str
     memories_path: Path
     cases: list[Case]
+    language: str = "english"
 
 
 class HalfAssigner:
@@ -114,7 +118,8 @@ def load_suite(name_or_folder: str) -> Suite:
         raise NotFoundError(
             f"{name_or_folder!r} is neither a folder nor one of: {', '.join(shipped_suites())}."
         )
-    return Suite(folder.resolve().name, folder / "memories.jsonl", _read_cases(folder / "cases.jsonl"))
+    cases, language = _read_cases(folder / "cases.jsonl"), _read_language(folder / "settings.json")
+    return Suite(folder.resolve().name, folder / "memories.jsonl", cases, language)
 
 
 def training_ledgers() -> list[Suite]:
@@ -122,6 +127,15 @@ def training_ledgers() -> list[Suite]:
         Suite(path.parent.name, path.with_name("memories.jsonl.gz"), _read_cases(path))
         for path in sorted(TRAINING.glob("*/cases.jsonl.gz"))
     ]
+
+
+def _read_language(path: Path) -> str:
+    try:
+        return RecallSettings.parse(
+            parse_object(path.read_text("utf-8-sig")) if path.exists() else {}
+        ).language
+    except (InvalidError, UnicodeError) as error:
+        raise InvalidError(f"{path}: {error}") from None
 
 
 def _read_cases(path: Path) -> list[Case]:

@@ -120,6 +120,9 @@ def export_suite(ledger: Ledger) -> bytes:
         for name, rows in {"memories": memories, "cases": map(_case_row, labelled_cases(ledger))}.items():
             lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
             folder.writestr(f"{ledger.name}/{name}.jsonl", lines)
+        folder.writestr(
+            f"{ledger.name}/settings.json", settings_of(ledger).model_dump_json(include={"language"})
+        )
     return archive.getvalue()
 
 

@@ -18,12 +18,12 @@ SITUATIONS = {
 }
 
 
-def measure_relation_detection() -> dict[str, Figures]:
+def measure_relation_detection(language: str = "english") -> dict[str, Figures]:
     pairs = load_pairs(SHIPPED / "relation-pairs.jsonl")
     figures: dict[str, Figures] = {name: {} for name in (*(half.value for half in Half), "all")}
     for situation, (gap, right) in SITUATIONS.items():
         ledger = create_ledger(f"bench-{uuid4().hex}")
-        configure_ledger(ledger, profile=Profile.SEMANTIC)
+        configure_ledger(ledger, profile=Profile.SEMANTIC, language=language)
         judged = [(pair.half, right[pair.kind], _relation_in(_write(ledger, pair, gap))) for pair in pairs]
         for name, part in figures.items():
             seen = [(label, found) for half, label, found in judged if name in (half, "all")]

@@ -60,7 +60,7 @@ def run_suite(
     settings: Mapping[str, object] | None = None,
     on_answer: Callable[[Ledger, Answer, Trace], None] | None = None,
 ) -> Run:
-    engine = engine_for(RecallSettings(), profile)
+    engine = engine_for(RecallSettings(language=suite.language), profile)
     profile = engine.profile
     ledger = load_ledger(suite, profile, **settings or {})
     memories = ledger.memories.records()

@@ -2,6 +2,7 @@
 
 from bench.reports.quality import describe_ablations, describe_conflicts, describe_relations, describe_suites
 from bench.reports.timings import (
+    describe_families,
     describe_imports,
     describe_long_texts,
     describe_many_ledgers,
@@ -17,6 +18,7 @@ __all__ = [
     "TRADED",
     "describe_ablations",
     "describe_conflicts",
+    "describe_families",
     "describe_imports",
     "describe_long_texts",
     "describe_many_ledgers",

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bench.reports.wording import TRADED, figure_label, format_figure, table
 from bench.soak import Soak
-from bench.speed import CLIENTS, ImportTime, LedgersTime, PageTime, Speed
+from bench.speed import CLIENTS, FamilyCosts, ImportTime, LedgersTime, PageTime, Speed
 from memory.retrieval import Mode
 
 _ROWS: dict[str, Callable[[Speed], str]] = {
@@ -54,6 +54,16 @@ def describe_speed(suite: str, speeds: Sequence[Speed]) -> Iterator[str]:
         for kind, suffix in (("figures", ""), ("thorough_figures", ", thorough"))
     ]
     yield from table(["Untouched half", *sizes], quality)
+
+
+def describe_families(costs: FamilyCosts) -> Iterator[str]:
+    english, multilingual = costs.milliseconds.values()
+    rows = [
+        *([f"recall p50, {name}", f"{taken:.1f} ms"] for name, taken in costs.milliseconds.items()),
+        ["multilingual / english", f"{multilingual / english:.2f}×"],
+        ["peak MB, server + worker", " + ".join(f"{size:.0f}" for size in costs.peak_megabytes or ())],
+    ]
+    yield from table(["Two ledgers, each of", f"{costs.memories:,}"], rows)
 
 
 def describe_imports(times: Sequence[ImportTime]) -> Iterator[str]:

@@ -17,6 +17,7 @@ CATEGORIES = {
     "nq": "natural questions",
     "morph": "other word forms",
     "para": "paraphrases",
+    "cross": "asked in English",
     "typo": "typos",
     "list": "lists",
     "turn": "whole chat messages",

@@ -9,7 +9,7 @@ from uuid import uuid4
 from bench.data import write_crowd
 from memory.curation import configure_ledger, create_ledger
 from memory.index import passages_of
-from memory.relevance import loader
+from memory.relevance import loader_for
 from memory.retrieval import Profile
 from memory.transfer import import_memories
 
@@ -24,7 +24,7 @@ class ImportTime:
 
 
 def measure_imports(sizes: tuple[int, int] = IMPORT_SIZES) -> list[ImportTime]:
-    embedder, results = loader.get().embedder, []
+    embedder, results = loader_for("english").get().embedder, []
     with TemporaryDirectory(prefix="emr-bench-") as folder:
         for size in sizes:
             path, seconds = write_crowd(Path(folder) / "memories.jsonl", size), {}

@@ -8,11 +8,12 @@ from random import Random
 
 import numpy as np
 
-from bench.data import TRAINING, load_pairs
+from bench.data import Pair
 from bench.tuning.examples import RELATIONS, Example
-from bench.tuning.histories import load_histories
+from bench.tuning.histories import History
 from bench.tuning.ledgers import TrainingLedger
-from memory.encoders import PlainEmbedder, Relation, comparison, passage
+from bench.tuning.mining import Embed
+from memory.encoders import Relation, comparison, passage
 
 NEIGHBOURS, LONGEST_TEXT = 4, 300
 # In an epoch, these shares of the texts are paired with a neighbour.
@@ -51,22 +52,24 @@ class Comparisons:
     neighbourhoods: list[Neighbourhood]
 
 
-def mine_comparisons(ledgers: Sequence[TrainingLedger], embedder: PlainEmbedder) -> Comparisons:
+def mine_comparisons(
+    pairs: Sequence[Pair], histories: Sequence[History], ledgers: Sequence[TrainingLedger], embed: Embed
+) -> Comparisons:
     found = Comparisons([], [])
-    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)):
+    for pair in pairs:
         first, second = (Statement(text, pair.subject) for text in (pair.first, pair.second))
         found.labelled.append((first, second, RELATIONS[pair.kind]))
-    for history in load_histories():
+    for history in histories:
         groups = [[Statement(text)] for text in history.others]
         for kind, relations in _LABELS.items():
             for texts in getattr(history, kind):
                 groups.append(list(map(Statement, texts)))
                 found.labelled.extend((*pair, relations) for pair in combinations(groups[-1], 2))
-        found.neighbourhoods.extend(_neighbourhoods(groups, embedder, (Relation.INDEPENDENT,), OF_HISTORIES))
+        found.neighbourhoods.extend(_neighbourhoods(groups, embed, (Relation.INDEPENDENT,), OF_HISTORIES))
     for ledger in ledgers:
         short = (one for one in ledger.memories.values() if len(one.content) <= LONGEST_TEXT)
         groups = [[Statement(one.content, one.subject)] for one in short]
-        found.neighbourhoods.extend(_neighbourhoods(groups, embedder, _COMPATIBLE, OF_LEDGERS))
+        found.neighbourhoods.extend(_neighbourhoods(groups, embed, _COMPATIBLE, OF_LEDGERS))
     return found
 
 
@@ -80,10 +83,10 @@ def draw_comparisons(mined: Comparisons, chance: Random) -> list[Example]:
 
 
 def _neighbourhoods(
-    groups: list[list[Statement]], embedder: PlainEmbedder, relations: tuple[Relation, ...], drawn: float
+    groups: list[list[Statement]], embed: Embed, relations: tuple[Relation, ...], drawn: float
 ) -> Iterator[Neighbourhood]:
     members = [(number, statement) for number, group in enumerate(groups) for statement in group]
-    vectors = np.array([embedder.embed(statement.text) for _, statement in members])
+    vectors = np.array([embed(statement.text) for _, statement in members])
     for (number, statement), cosines in zip(
         members, vectors @ vectors.T if len(groups) > 1 else [], strict=False
     ):

@@ -10,6 +10,7 @@ from torch.nn import functional
 from bench.data import Case
 from bench.quality import NEAR_MISS
 from bench.tuning.ledgers import TrainingLedger, load_training
+from bench.tuning.schedule import Schedule
 from bench.tuning.tunable import Tensor, Tokens, Tunable
 from memory.encoders import Family, QueryKind
 from memory.index import passages_of
@@ -26,13 +27,13 @@ MAX_TOKENS = 96
 CASES_A_STEP, CHUNK = 130, 32
 
 
-def tune_embedder(family: Family, seed: int, epochs: int) -> None:
+def tune_embedder(family: Family, seed: int, schedule: Schedule) -> None:
     tunable, chance = Tunable(family.embedder, seed, {"text_head": len(QueryKind)}), Random(seed)
     tunable.tokenizer.enable_truncation(MAX_TOKENS)
     ledgers = load_training()
     steps = [
         replace(ledger, cases=chance.sample(ledger.cases, min(CASES_A_STEP, len(ledger.cases))))
-        for _ in range(epochs)
+        for _ in range(schedule.epochs)
         for ledger in chance.sample(ledgers, len(ledgers))
     ]
     tunable.train(steps, lambda ledger: _loss(tunable, ledger), LEARNING_RATE)

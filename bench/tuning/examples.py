@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.data import TRAINING, Case, load_pairs
-from bench.tuning.ledgers import TrainingLedger
+from bench.data import Case
+from bench.tuning.ledgers import TrainingLedger, load_training_pairs
+from bench.tuning.mining import Embed
 from memory.curation import NewMemory
-from memory.encoders import CONFLICTING, PlainEmbedder, QueryKind, Relation, comparison, passage
+from memory.encoders import CONFLICTING, QueryKind, Relation, comparison, passage
 from memory.index import passages_of
 from memory.text import SEARCHED_WHOLE, read_words, terms_of
 
@@ -70,16 +71,13 @@ class MinedLedger:
     distractors: list[tuple[Case, list[NewMemory]]]
 
 
-def mine_distractors(ledger: TrainingLedger, embedder: PlainEmbedder) -> MinedLedger:
+def mine_distractors(ledger: TrainingLedger, embed: Embed) -> MinedLedger:
     memories = list(ledger.memories.values())
     # An overview is served without the reader.
     cases = [case for case in ledger.cases if case.kind != QueryKind.OVERVIEW]
-    asked = np.array([embedder.embed(case.request.query) for case in cases])
+    asked = np.array([embed(case.request.query) for case in cases])
     cosines = np.array(
-        [
-            np.max([asked @ embedder.embed(text) for text in passages_of(memory)], axis=0)
-            for memory in memories
-        ]
+        [np.max([asked @ embed(text) for text in passages_of(memory)], axis=0) for memory in memories]
     ).T
     distractors = [
         (
@@ -158,7 +156,7 @@ def _lookup_examples(ledger: MinedLedger, chance: Random) -> Iterator[Example]:
 
 
 def _pair_examples(chance: Random) -> Iterator[Example]:
-    for pair in (pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)):
+    for pair in load_training_pairs():
         first, second, relations = pair.first, pair.second, RELATIONS[pair.kind]
         if chance.random() < 0.5:
             first, second = second, first

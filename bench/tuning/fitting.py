@@ -1,17 +1,16 @@
 """Fits the gate on the tuning halves of some suites, and measures what each signal is worth."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bench.data import FITTED_ON, Filler, Half, load_crowd, load_suite
+from bench.data import FITTED_ON, Filler, Half, Suite, load_crowd, load_suite
 from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.list_classifier import fit_list_classifier
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, Row, observe
-from memory.encoders import ENGLISH, Tuned, load_encoders, sha256_of
-from memory.index import current_index
+from memory.encoders import Family, Tuned, family_for, load_encoders, load_tokenizer, sha256_of
 from memory.relevance import (
     CROWD,
     CROWD_SIGNAL,
@@ -49,25 +48,25 @@ class Ablation:
     found: float
 
 
-def observe_for_fitting() -> tuple[FittedGate, list[Observation]]:
+def observe_for_fitting(family: Family) -> tuple[FittedGate, list[Observation]]:
     """A gate with no formulas yet, and the observations to fit them on."""
-    encoders = load_encoders()
-    embedder, reader = encoders.embedder, RememberingReader(ENGLISH)
+    embedder, reader = load_encoders(family).embedder, RememberingReader(family, load_tokenizer(family))
     blank = FittedGate(
-        embedder=_described(ENGLISH.embedder, embedder.name),
-        reader=_described(ENGLISH.reader, reader.name),
+        embedder=_described(family.embedder, embedder.name),
+        reader=_described(family.reader, reader.name),
         reference=measure_reference(embedder, reader, *REFERENCE_PAIR),
-        fitted_on=list(FITTED_ON),
+        fitted_on=list(FITTED_ON[family]),
         formulas={},
         lists=fit_list_classifier(embedder),
     )
     models = Models(embedder, reader, blank)
-    crowd = current_index(
-        load_crowd(CROWD_SIZE, Profile.LEXICAL, filler=Filler.STRANGERS), "english", embedder
-    )
-    return blank, [
-        seen for name in FITTED_ON for seen in observe(load_suite(name), Half.TUNING, models, crowd)
-    ]
+    crowd = load_crowd(CROWD_SIZE, Profile.LEXICAL, filler=Filler.STRANGERS)
+    suites = (_read_by(family, load_suite(name)) for name in FITTED_ON[family])
+    return blank, [seen for suite in suites for seen in observe(suite, Half.TUNING, models, crowd)]
+
+
+def _read_by(family: Family, suite: Suite) -> Suite:
+    return suite if family_for(suite.language) is family else replace(suite, language=family.name)
 
 
 def _described(model: Tuned, name: str) -> FittedModel:

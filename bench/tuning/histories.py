@@ -1,11 +1,13 @@
 """Training ledgers whose facts change, with their memories grouped by how they stand to each other."""
 
+from pathlib import Path
+
 from pydantic import BaseModel
 
 from bench.data import TRAINING, Case, Half, lines_of
 from bench.tuning.ledgers import TrainingLedger
 from memory.curation import NewMemory
-from memory.encoders import QueryKind
+from memory.encoders import Family, QueryKind
 from memory.retrieval import RecallRequest
 
 
@@ -50,6 +52,11 @@ class History(BaseModel):
         return TrainingLedger(memories, cases)
 
 
-def load_histories() -> list[History]:
-    paths = sorted(TRAINING.glob("*-histories.jsonl.gz"))
+def load_histories(folder: Path = TRAINING) -> list[History]:
+    paths = sorted(folder.glob("*-histories.jsonl.gz"))
     return [History.model_validate_json(line) for path in paths for _, line in lines_of(path)]
+
+
+def load_native_histories(family: Family) -> list[History]:
+    """Those in other languages. The English family has none."""
+    return load_histories(TRAINING / family.name)

@@ -4,7 +4,7 @@ import gzip
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bench.data import Case, Suite, training_ledgers
+from bench.data import TRAINING, Case, Pair, Suite, load_pairs, training_ledgers
 from memory.curation import NewMemory
 from memory.transfer import ImportFile, ImportOptions, check_files
 
@@ -17,6 +17,10 @@ class TrainingLedger:
 
 def load_training() -> list[TrainingLedger]:
     return [ledger for suite in training_ledgers() for ledger in split_by_user(suite)]
+
+
+def load_training_pairs() -> list[Pair]:
+    return [pair for path in sorted(TRAINING.glob("*-pairs.jsonl.gz")) for pair in load_pairs(path)]
 
 
 def split_by_user(suite: Suite) -> list[TrainingLedger]:

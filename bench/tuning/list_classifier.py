@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench.data import training_ledgers
-from bench.tuning.histories import load_histories
+from bench.tuning.histories import load_histories, load_native_histories
 from memory.encoders import Embedder, QueryKind
 from memory.relevance import ListClassifier
 
@@ -17,7 +17,8 @@ LEANING_TO_LISTS = 0.3
 def fit_list_classifier(embedder: Embedder) -> ListClassifier:
     cases = (case for suite in training_ledgers() for case in suite.cases if case.kind == QueryKind.QUESTION)
     questions = [(case.category, case.request.query) for case in cases]
-    questions += [(one.category, one.query) for history in load_histories() for one in history.questions]
+    histories = load_histories() + load_native_histories(embedder.family)
+    questions += [(one.category, one.query) for history in histories for one in history.questions]
     lists = [query for category, query in questions if category == "list"]
     others = [query for category, query in questions if category != "list"][::OTHERS_SAMPLED]
     vectors = embedder.embed([*lists, *others])

@@ -9,6 +9,7 @@ from bench.data import CLOCK, Case, Half, Suite, load_ledger
 from memory.dates import AskedTime
 from memory.encoders import Reader
 from memory.index import Index, current_index, entries_of, with_vectors
+from memory.models import Ledger
 from memory.relevance import Models, Purpose, SemanticScorer, measure_signals, semantic_scorer
 from memory.retrieval import Profile, RecallSettings, apply_filters
 
@@ -40,11 +41,11 @@ class RememberingReader(Reader):
     read = cache(Reader.read)
 
 
-def observe(suite: Suite, half: Half, models: Models, crowd: Index) -> Iterator[Observation]:
+def observe(suite: Suite, half: Half, models: Models, crowd: Ledger) -> Iterator[Observation]:
     ledger = load_ledger(suite, Profile.LEXICAL)
-    index = current_index(ledger, "english", models.embedder)
+    index, filler = (current_index(one, suite.language, models.embedder) for one in (ledger, crowd))
     buried = with_vectors(
-        crowd.adding(entries_of(ledger.memories.all(), "english")), models.embedder, suite.name
+        filler.adding(entries_of(ledger.memories.all(), suite.language)), models.embedder, suite.name
     )
     chance = Random(suite.name)
     for case in suite.cases:

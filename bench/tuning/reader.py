@@ -7,14 +7,16 @@ import torch
 from torch.nn import functional
 
 from bench.tuning.comparisons import draw_comparisons, mine_comparisons
-from bench.tuning.examples import Example, draw_epoch, draw_questions, mine_distractors
-from bench.tuning.histories import load_histories
-from bench.tuning.ledgers import load_training
+from bench.tuning.examples import Example, MinedLedger, draw_epoch, draw_questions, mine_distractors
+from bench.tuning.histories import History, load_histories, load_native_histories
+from bench.tuning.ledgers import load_training, load_training_pairs
+from bench.tuning.mining import Embed, mining_embedder
+from bench.tuning.schedule import Schedule
 from bench.tuning.tunable import States, Tensor, Tunable
 from memory.encoders import (
+    ENGLISH,
     LOGITS,
     Family,
-    PlainEmbedder,
     Prompt,
     Relation,
     load_changes,
@@ -32,25 +34,28 @@ DISTILLED, PUBLISHED_WEIGHT = 0.3, 0.1
 LABEL_SMOOTHING = 0.01
 # The second round adds the histories' questions to this share of a draw from the ledgers.
 REPLAYED, SECOND_LEARNING_RATE = 0.4, 8e-5
+# The histories in other languages are few, so each is drawn this many times.
+NATIVE_DRAWS = 2
 HEADS = {"text_head": len(LOGITS), "span_head": 2}
 
 Batch = list[tuple[Example, Prompt]]
 
 
-def tune_reader(family: Family, seed: int, epochs: int) -> None:
-    tunable, chance, embedder = Tunable(family.reader, seed, HEADS), Random(seed), PlainEmbedder()
+def tune_reader(family: Family, seed: int, schedule: Schedule) -> None:
+    tunable, chance, embed = Tunable(family.reader, seed, HEADS), Random(seed), mining_embedder(ENGLISH)
     _start_from_the_published_head(tunable)
-    ledgers = [mine_distractors(ledger, embedder) for ledger in load_training()]
-    histories = [mine_distractors(one.as_ledger(), embedder) for one in load_histories() if one.questions]
+    ledgers = [mine_distractors(ledger, embed) for ledger in load_training()]
 
     def train(draws: list[list[Example]], learning_rate: float) -> None:
         batches = [batch for examples in draws for batch in _batches(tunable, examples, chance)]
         tunable.train(batches, lambda one: _loss(tunable, one, chance.random() < DISTILLED), learning_rate)
 
-    train([draw_epoch(ledgers, chance) for _ in range(epochs)], LEARNING_RATE)
+    train([schedule.thin(draw_epoch(ledgers, chance), chance) for _ in range(schedule.epochs)], LEARNING_RATE)
     first_round = load_changes(family.reader.changes)
     replayed = [one for one in draw_questions(ledgers, chance) if chance.random() < REPLAYED]
-    train([draw_questions(histories, chance) + replayed], SECOND_LEARNING_RATE)
+    english = draw_questions(_mine_histories(load_histories(), embed), chance) + replayed
+    native = _mine_histories(load_native_histories(family), mining_embedder(family)) * NATIVE_DRAWS
+    train([schedule.thin(english, chance) + draw_questions(native, chance)], SECOND_LEARNING_RATE)
     # The mean of the two rounds kept what the second gained on real chat, and won back what it lost on notes.
     second_round = load_changes(family.reader.changes)
     save_changes(
@@ -58,17 +63,27 @@ def tune_reader(family: Family, seed: int, epochs: int) -> None:
     )
 
 
-def tune_comparer(family: Family, seed: int, epochs: int) -> None:
+def tune_comparer(family: Family, seed: int, schedule: Schedule) -> None:
     tunable, chance = Tunable(family.comparer, seed, HEADS), Random(seed)
     tunable.start_from(family.reader)
-    mined = mine_comparisons(load_training(), PlainEmbedder())
-    draws = [draw_comparisons(mined, chance) for _ in range(epochs)]
+    english = mine_comparisons(
+        load_training_pairs(), load_histories(), load_training(), mining_embedder(ENGLISH)
+    )
+    native = mine_comparisons([], load_native_histories(family) * NATIVE_DRAWS, [], mining_embedder(family))
+    draws = [
+        schedule.thin(draw_comparisons(english, chance), chance) + draw_comparisons(native, chance)
+        for _ in range(schedule.epochs)
+    ]
 
     def loss(batch: Batch) -> Tensor:
         logits = tunable.heads["text_head"](_run(tunable, batch).pooled)
         return _relation_loss(logits[:, -len(Relation) :], [example for example, _ in batch]) / len(batch)
 
     tunable.train([batch for draw in draws for batch in _batches(tunable, draw, chance)], loss, LEARNING_RATE)
+
+
+def _mine_histories(histories: Sequence[History], embed: Embed) -> list[MinedLedger]:
+    return [mine_distractors(one.as_ledger(), embed) for one in histories if one.questions]
 
 
 def _run(tunable: Tunable, batch: Batch, *, as_published: bool = False) -> States:

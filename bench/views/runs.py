@@ -58,10 +58,11 @@ def run(request: PageRequest, run_key: int) -> HttpResponse:
     found = _run(request, run_key)
     context: dict[str, Any] = {"run": found, "headlines": HEADLINES, "traded": TRADED}
     if found.summary:
+        is_fitted_on = any(found.suite in suites for suites in FITTED_ON.values())
         context |= {
             "summary": found.summary,
             "halves": [(label, found.summary["figures"][half]) for half, label in HALVES.items()],
-            "fitted_on": found.suite in FITTED_ON and found.profile == Profile.SEMANTIC,
+            "fitted_on": is_fitted_on and found.profile == Profile.SEMANTIC,
             "systems": {f"EMR {found.profile}": found.summary["figures"], **found.summary["baselines"]},
             "broken_gates": sum(bool(gate["violations"]) for gate in found.summary["safety"]),
             "curve": _curve(found.summary["trade_off"]),

@@ -14,7 +14,7 @@ from memory.conflicts.word_rule import flag_by_words, may_share_a_subject
 from memory.encoders import CONFLICTING, Encoders, Relation, parallel_map
 from memory.index import Entry, Slots, VisibleMemories
 from memory.records import MemoryRecord, Status
-from memory.text import LEFT_WHOLE, is_foreign
+from memory.text import count_words, is_read_whole
 
 # Of the nearest memories, so many are read: of those written later, of the others, and under its subject.
 NEIGHBOURS, LATER_READ, EARLIER_READ, PEERS_READ = 12, 3, 2, 2
@@ -74,9 +74,7 @@ class ReaderJudge:
         return None
 
     def _can_read(self, entry: Entry) -> bool:
-        content = entry.memory.content
-        readable = entry.language == "english" and not is_foreign(content, self.encoders.embedder.dictionary)
-        return readable and len(content) <= LEFT_WHOLE
+        return is_read_whole(entry.memory.content) and self.encoders.can_read(entry.memory.content)
 
     def _judge(
         self, entry: Entry, other: Entry, *, is_denial: bool = False, is_flagged: bool = False
@@ -152,7 +150,7 @@ def _neighbours(visible: VisibleMemories, entry: Entry, peers: Slots) -> list[En
 
 def _may_be_one_fact(first: Entry, second: Entry) -> bool:
     """The reader heeds subjects too little: a birthday under Mum must not update the one under Dad."""
-    if all(len(one.memory.content.split()) < LEAST_WORDS for one in (first, second)):
+    if all(count_words(one.memory.content) < LEAST_WORDS for one in (first, second)):
         return False
     names = [_NUMBERED_THING.match(one.memory.content) for one in (first, second)]
     if names[0] and names[1] and names[0][1].casefold() != names[1][1].casefold():

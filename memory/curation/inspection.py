@@ -18,7 +18,7 @@ from memory.index import (
     passages_of,
     stored_vectors,
 )
-from memory.models import Ledger, MemoryQuerySet, Revision, read_snapshot
+from memory.models import Embedding, Ledger, MemoryQuerySet, Revision, read_snapshot
 from memory.retrieval import engine_for, settings_of
 
 # Vectors are compared with a tolerance, because the quantised embedder rounds differently on each CPU.
@@ -45,6 +45,8 @@ def inspect_ledger(ledger: Ledger, *, repair: bool = False) -> dict[str, list[st
             # In a transaction, so that a write in progress is not taken for a fault.
             with writing(ledger):
                 found = list(_row_faults(chunk, repair))
+            if repair and embedder:
+                Embedding.objects.filter(memory__in=chunk).exclude(family=embedder.family.name).delete()
             found += _vector_faults(chunk.unretired(), embedder, repair) if embedder else []
             for fault, memory_id in found:
                 faults[fault].append(memory_id)

@@ -9,7 +9,7 @@ from memory.conflicts import RULES_VERSION, Relative, Stance, find_relatives
 from memory.curation.journal import writing
 from memory.index import Index, next_waiting, visible_beside
 from memory.models import InferredPair, Ledger, OpenConflict
-from memory.relevance import loader
+from memory.relevance import loader_for
 from memory.retrieval import Engine, engine_for, ready_index, settings_of
 
 # An import leaves too many changes to check in one request, so the page polls and each call checks some.
@@ -37,7 +37,7 @@ def unchecked_changes(ledger: Ledger) -> int:
 
 
 def fill_queues(ledger: Ledger) -> None:
-    if loader.is_loading:
+    if loader_for(settings_of(ledger).language).is_loading:
         return
     _start_over_if_judged_differently(ledger)
     start = ledger.conflicts_checked_to

@@ -1,10 +1,20 @@
-"""The embedder and the reader: the only code that knows ONNX."""
+"""The embedder and the reader: the only code that runs ONNX."""
 
+from memory.encoders.building import Tensors, build_tensors
 from memory.encoders.cores import parallel_map
 from memory.encoders.embedder import DIMENSIONS, Embedder, QueryKind, Vectors, passage
-from memory.encoders.files import ENGLISH, Family, Tuned, download, sha256_of
+from memory.encoders.files import (
+    ENGLISH,
+    FAMILIES,
+    MULTILINGUAL,
+    Family,
+    Tuned,
+    download,
+    family_for,
+    sha256_of,
+)
 from memory.encoders.network import open_tokenizer
-from memory.encoders.pair import Encoders, load_encoders
+from memory.encoders.pair import Encoders, are_built, load_encoders, load_tokenizer
 from memory.encoders.plain import PlainEmbedder
 from memory.encoders.prompts import Prompt, comparison, prompt_for
 from memory.encoders.reader import CONFLICTING, LOGITS, Reader, Reading, Relation
@@ -14,7 +24,9 @@ __all__ = [
     "CONFLICTING",
     "DIMENSIONS",
     "ENGLISH",
+    "FAMILIES",
     "LOGITS",
+    "MULTILINGUAL",
     "Embedder",
     "Encoders",
     "Family",
@@ -24,12 +36,17 @@ __all__ = [
     "Reader",
     "Reading",
     "Relation",
+    "Tensors",
     "Tuned",
     "Vectors",
+    "are_built",
+    "build_tensors",
     "comparison",
     "download",
+    "family_for",
     "load_changes",
     "load_encoders",
+    "load_tokenizer",
     "open_tokenizer",
     "parallel_map",
     "passage",

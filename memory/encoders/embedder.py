@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from memory.encoders.cores import parallel_map
 from memory.encoders.files import Family
@@ -33,13 +35,15 @@ class QueryKind(StrEnum):
 
 
 class Embedder:
-    def __init__(self, family: Family) -> None:
-        self._network = Network(family.embedder)
-        self._network.tokenizer.enable_truncation(MAX_TOKENS)
+    def __init__(self, family: Family, tokenizer: Tokenizer) -> None:
+        self.family, self._tokenizer, self._network = family, tokenizer, Network(family.embedder)
         # Stored with each vector, so that vectors of two models are never compared.
         self.name = self._network.name
-        # Its vocabulary of 30,000 doubles as a dictionary of common English words and names.
-        self.dictionary = frozenset(word for word in self._network.tokenizer.get_vocab() if word.isalpha())
+
+    @cached_property
+    def dictionary(self) -> frozenset[str]:
+        """The English vocabulary of 30,000 doubles as a dictionary of common words and names."""
+        return frozenset(word for word in self._tokenizer.get_vocab() if word.isalpha())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return np.array(parallel_map(lambda text: self._run(text)[0], texts), np.float32).reshape(
@@ -54,7 +58,8 @@ class Embedder:
         )
 
     def _run(self, text: str) -> tuple[Vectors, NDArray[np.float32]]:
-        tokens = self._network.tokenizer.encode(text).ids
+        *words, end = self._tokenizer.encode(text).ids
+        tokens = [*words[: MAX_TOKENS - 1], end]
         output = self._network.run(tokens, segments=[0] * len(tokens), kept=range(len(tokens)))
         pooled = output.rows.mean(axis=0)
         return pooled / np.linalg.norm(pooled), output.logits

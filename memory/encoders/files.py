@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,13 +46,20 @@ class Tuned(PublishedModel):
         """The file of what `tune_models` added to the published weights."""
         return Path(__file__).with_name("tuned") / self.family / f"{self.role}.npz"
 
+    @property
+    def graph(self) -> Path:
+        """Its ONNX graph, which names its weights and holds none."""
+        return self.changes.with_suffix(".onnx")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Family:
     """Models that work together, and have one gate."""
 
     embedder: Tuned
     reader: Tuned
+    # Of its download.
+    megabytes: int
 
     @property
     def name(self) -> str:
@@ -61,6 +69,21 @@ class Family:
     def comparer(self) -> Tuned:
         """The reader, tuned further on pairs of memories. One set of weights for both abstained less well."""
         return replace(self.reader, role="comparer")
+
+    @property
+    def models(self) -> tuple[Tuned, Tuned, Tuned]:
+        return self.embedder, self.reader, self.comparer
+
+    @property
+    def downloaded_megabytes(self) -> int:
+        """It counts the hub's unfinished files too, so any process can tell how far another has come."""
+        files = (file for model in (self.embedder, self.reader) for file in model.folder.rglob("*"))
+        size = 0
+        for file in files:
+            # A file is renamed when it is finished.
+            with suppress(FileNotFoundError):
+                size += file.stat().st_size
+        return min(size // 10**6, self.megabytes)
 
 
 ENGLISH = Family(
@@ -89,7 +112,41 @@ ENGLISH = Family(
         pooler="bert.pooler.dense",
         score_head="classifier",
     ),
+    megabytes=180,
 )
+MULTILINGUAL = Family(
+    Tuned(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        {
+            "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        },
+        family="multilingual",
+        role="embedder",
+        prefix="",
+        pooler="pooler.dense",
+        layers=12,
+    ),
+    Tuned(
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+        "1427fd652930e4ba29e8149678df786c240d8825",
+        {
+            "model.safetensors": "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
+            "tokenizer.json": "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626",
+        },
+        family="multilingual",
+        role="reader",
+        prefix="roberta.",
+        pooler="classifier.dense",
+        score_head="classifier.out_proj",
+        layers=12,
+        epsilon=1e-5,
+        first_position=2,
+    ),
+    megabytes=960,
+)
+FAMILIES = (ENGLISH, MULTILINGUAL)
 PLAIN_EMBEDDER = PublishedModel(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
@@ -98,6 +155,10 @@ PLAIN_EMBEDDER = PublishedModel(
         "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     },
 )
+
+
+def family_for(language: str) -> Family:
+    return ENGLISH if language == ENGLISH.name else MULTILINGUAL
 
 
 def sha256_of(path: Path) -> str:

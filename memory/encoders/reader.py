@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from memory.encoders.files import Family
 from memory.encoders.network import Network
@@ -41,12 +42,13 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, family: Family) -> None:
+    def __init__(self, family: Family, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
         self._network, self._comparer = Network(family.reader), Network(family.comparer)
         self.name = self._network.name
 
     def read(self, question: str, subject: str, text: str) -> Reading:
-        prompt = prompt_for(self._network.tokenizer, question, subject, text)
+        prompt = prompt_for(self._tokenizer, question, subject, text)
         output = self._network.run(
             prompt.tokens, prompt.segments, [0, *range(prompt.first, len(prompt.tokens) - 1)]
         )
@@ -57,7 +59,7 @@ class Reader:
 
     def compare(self, subject: str, first: str, second: str) -> dict[Relation, float]:
         """The probability of each relation."""
-        prompt = prompt_for(self._comparer.tokenizer, comparison(subject, first), "", second)
+        prompt = prompt_for(self._tokenizer, comparison(subject, first), "", second)
         logits = self._comparer.run(prompt.tokens, prompt.segments, [0]).logits[-len(Relation) :]
         return dict(zip(Relation, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
 

@@ -105,15 +105,22 @@ def current_index(ledger: Ledger, language: str, embedder: Embedder | None = Non
     return index
 
 
-def catch_up_indexes() -> None:
-    """So that a forgotten memory leaves this process even if nobody asks it anything."""
-    known, stamps = _all_cached(), dict(select_rows(_LATEST_STAMPS))
+def catch_up_indexes() -> set[int]:
+    """So that a forgotten memory leaves this process even if nobody asks it anything.
+
+    It drops the indexes of ledgers that have changed their language, and returns those ledgers' keys.
+    """
+    known, stamps, changed = _all_cached(), dict(select_rows(_LATEST_STAMPS)), set[int]()
+    languages = dict(Ledger.objects.values_list("pk", "settings__language"))
     for key, cached in known:
-        if cached.ledger.pk not in stamps:
+        pk = cached.ledger.pk
+        if pk not in stamps or (languages.get(pk) or "english") != cached.index.language:
+            changed.add(pk)
             with _lock:
                 _cached.pop(key, None)
-        elif stamps[cached.ledger.pk] != (cached.position and cached.position[1]):
+        elif stamps[pk] != (cached.position and cached.position[1]):
             cached.current(cached.embedder)
+    return changed
 
 
 def embed_backlogs() -> bool:

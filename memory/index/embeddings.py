@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from memory.db import block_deletions
 from memory.encoders import Embedder, passage
@@ -39,8 +40,13 @@ def _model_digest(embedder: Embedder) -> str:
 
 
 def embedded_by_another_model(keys: Iterable[int], embedder: Embedder) -> set[int]:
-    rows = Embedding.objects.filter(memory__in=list(keys)).exclude(digest__startswith=_model_digest(embedder))
-    return set(rows.values_list("memory", flat=True))
+    """Those that have vectors, but none yet from this one."""
+    rows = Embedding.objects.filter(memory__in=list(keys)).values_list("memory", flat=True)
+    return set(rows) - set(rows.filter(digest__startswith=_model_digest(embedder)))
+
+
+def _rows_of(keys: Iterable[int], embedder: Embedder) -> QuerySet[Embedding]:
+    return Embedding.objects.filter(memory__in=list(keys), family=embedder.family.name)
 
 
 def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[list[Embedding]]:
@@ -48,7 +54,12 @@ def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[l
     vectors = iter(embedder.embed([text for texts in memories for text in texts]).astype(STORED_AS))
     return [
         [
-            Embedding(window=window, digest=digest_of(texts, embedder), vector=next(vectors).tobytes())
+            Embedding(
+                family=embedder.family.name,
+                window=window,
+                digest=digest_of(texts, embedder),
+                vector=next(vectors).tobytes(),
+            )
             for window in range(len(texts))
         ]
         for texts in memories
@@ -57,7 +68,7 @@ def make_embeddings(memories: Sequence[list[str]], embedder: Embedder) -> list[l
 
 def stored_vectors(passages: Passages, embedder: Embedder, *, load: bool = True) -> dict[int, bytes]:
     """For the memories whose vectors are whole and current. Without `load`, the values are empty."""
-    rows = Embedding.objects.filter(memory__in=list(passages)).order_by("memory", "window")
+    rows = _rows_of(passages, embedder).order_by("memory", "window")
     found = defaultdict(list)
     for key, digest, *vector in rows.values_list("memory", "digest", *["vector"] * load):
         found[key].append((digest, b"".join(vector)))
@@ -84,7 +95,7 @@ def embed_and_store(passages: Passages, embedder: Embedder) -> dict[int, bytes]:
             Memory.objects.filter(pk__in=list(made)).select_for_update(no_key=True).only("subject", "content")
         )
         current = [memory for memory in memories if passages_of(memory) == passages[memory.pk]]
-        Embedding.objects.filter(memory__in=current).delete()
+        _rows_of((memory.pk for memory in current), embedder).delete()
         save_embeddings(current, [made[memory.pk] for memory in current])
     return {key: b"".join(row.vector for row in rows) for key, rows in made.items()}
 

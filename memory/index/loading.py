@@ -69,5 +69,5 @@ def _load_vectors(index: Index, wanted: Sequence[int], embedder: Embedder, name:
     if isinstance(ready, InMemoryVectors) and not in_database:
         ready = ready.adding(stored, covers=len(index))
     else:
-        ready = DatabaseVectors(index.columns["key"])
+        ready = DatabaseVectors(index.columns["key"], embedder.family.name)
     return replace(index, vectors=BackloggedVectors(ready, waiting, embedder) if waiting else ready)

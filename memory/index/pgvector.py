@@ -17,12 +17,12 @@ COMPARED_EXACTLY = 1500
 
 _EXACT = """
     SELECT memory_id, min(vector <#> %(vector)s::halfvec) FROM memory_embedding
-    WHERE memory_id = ANY(%(keys)s::bigint[]) GROUP BY memory_id
+    WHERE memory_id = ANY(%(keys)s::bigint[]) AND family = %(family)s GROUP BY memory_id
 """
 # The filters arrive as one bit for each memory, so they apply within the scan, before its cut.
 _INDEXED = """
     SELECT memory_id, vector <#> %(vector)s::halfvec FROM memory_embedding
-    WHERE CASE WHEN memory_id - %(first)s BETWEEN 0 AND %(span)s
+    WHERE family = %(family)s AND CASE WHEN memory_id - %(first)s BETWEEN 0 AND %(span)s
           THEN get_bit(%(allowed)s, memory_id - %(first)s) = 1 ELSE false END
     ORDER BY vector <#> %(vector)s::halfvec LIMIT %(count)s
 """
@@ -32,6 +32,7 @@ _INDEXED = """
 class DatabaseVectors:
     # Each slot's key in the database.
     keys: NDArray[np.int64]
+    family: str
 
     @property
     def covers(self) -> int:
@@ -53,7 +54,7 @@ class DatabaseVectors:
         return {slot: cosines[slot] for slot in [*best, *also.tolist()]}
 
     def of(self, slot: int) -> Vectors:
-        rows = Embedding.objects.filter(memory=int(self.keys[slot])).order_by("window")
+        rows = Embedding.objects.filter(memory=int(self.keys[slot]), family=self.family).order_by("window")
         stored = b"".join(rows.values_list("vector", flat=True))
         return np.frombuffer(stored, STORED_AS).reshape(-1, DIMENSIONS).astype(np.float32)
 
@@ -66,7 +67,7 @@ class DatabaseVectors:
         allowed = np.zeros(int(keys.max()) - first + 1, np.bool_)
         allowed[keys - first] = True
         bitmap = np.packbits(allowed, bitorder="little").tobytes()
-        filters = {"first": first, "span": len(allowed) - 1, "allowed": bitmap}
+        filters = {"family": self.family, "first": first, "span": len(allowed) - 1, "allowed": bitmap}
         # It counts windows, and a few long memories may take up all the first places.
         for windows in (2 * count, 25 * count):
             found = {key for key, _ in _query(_INDEXED, vector=asked, count=windows, **filters)}
@@ -77,7 +78,9 @@ class DatabaseVectors:
 
     def _exact(self, asked: str, slots: Slots) -> dict[int, float]:
         keys = self.keys[slots].tolist()
-        distances = dict(_query(_EXACT, vector=asked, keys=f"{{{','.join(map(str, keys))}}}"))
+        distances = dict(
+            _query(_EXACT, family=self.family, vector=asked, keys=f"{{{','.join(map(str, keys))}}}")
+        )
         # A memory that was forgotten a moment ago has no row, and counts as far away.
         return {slot: -distances.get(key, 1) for slot, key in zip(slots.tolist(), keys, strict=True)}
 

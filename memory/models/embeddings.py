@@ -28,13 +28,19 @@ class Embedding(models.Model):
     """One window of a memory. Derived data: what is missing, or of another model or text, is made again."""
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="embeddings", db_index=False)
+    # Each family keeps its own, so a process that has yet to see a change of language overwrites nothing.
+    family = models.CharField(max_length=16, default="english")
     window = models.PositiveSmallIntegerField()
     # Of the model's name and all the memory's windows, so that vectors of two models never mix.
     digest = models.CharField(max_length=32)
     vector = VectorField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["memory", "window"], name="one_vector_per_window")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["memory", "family", "window"], name="one_vector_per_family_and_window"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"window {self.window} of {self.memory}"

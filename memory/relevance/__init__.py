@@ -6,15 +6,16 @@ from memory.relevance.period_only import PeriodScorer, period_choice
 from memory.relevance.question import Question, read_question
 from memory.relevance.scorer import MAX_CANDIDATES, Assessment, Check, Judged, Lack, LackKind, Scorer
 from memory.relevance.semantic.gate import (
-    GATE_FILE,
     Curve,
     FittedGate,
     FittedModel,
     Formula,
     ListClassifier,
     Purpose,
+    gate_file,
 )
-from memory.relevance.semantic.models import Models, load_models, loader, measure_reference
+from memory.relevance.semantic.loading import load_in_background, loader_for
+from memory.relevance.semantic.models import Models, load_models, measure_reference
 from memory.relevance.semantic.scorer import SemanticScorer, semantic_scorer
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS, Signal, measure_signals
 from memory.relevance.thresholds import RELEVANCE_THRESHOLDS, Thresholds, band_in
@@ -22,7 +23,6 @@ from memory.relevance.thresholds import RELEVANCE_THRESHOLDS, Thresholds, band_i
 __all__ = [
     "CROWD",
     "CROWD_SIGNAL",
-    "GATE_FILE",
     "LEXICAL_VERSION",
     "MAX_CANDIDATES",
     "RELEVANCE_THRESHOLDS",
@@ -49,9 +49,11 @@ __all__ = [
     "Thresholds",
     "alignment",
     "band_in",
+    "gate_file",
     "lexical_scorer",
+    "load_in_background",
     "load_models",
-    "loader",
+    "loader_for",
     "measure_reference",
     "measure_signals",
     "period_choice",

@@ -25,6 +25,7 @@ from memory.retrieval.output.reply import Conflict, DatedMemory, Recall, ServedM
 from memory.retrieval.output.wording import days_of, digits_apart, mode_reason
 from memory.retrieval.pipeline import recall, trace_recall
 from memory.retrieval.probing import memories_at, request_for_trying, settings_that_serve
+from memory.retrieval.readiness import foreign_texts, models_problem, start_loading
 from memory.retrieval.request import FREE_TEXT_FIELDS, MAX_MEMORIES, Query, RecallRequest
 from memory.retrieval.settings import Profile, RecallSettings, settings_of
 from memory.retrieval.stages.filters import apply_filters, is_stale, stale_before

@@ -1,6 +1,6 @@
 """All that differs between the two profiles. It is chosen once a recall, so that no stage asks which."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,10 +18,13 @@ from memory.relevance import (
     Scorer,
     Thresholds,
     lexical_scorer,
-    loader,
+    loader_for,
     semantic_scorer,
 )
 from memory.retrieval.settings import Profile, RecallSettings
+
+# More than this share of some texts is much, and so many characters show which language a text is in.
+MUCH, TELLS_THE_LANGUAGE = 0.25, 400
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ class Engine:
     embedder: Embedder | None
     # True if the ledger wants the models, and they are not loaded.
     is_fallback: bool = False
+    # False for a text that is matched by its words, because the models do not know its language.
+    can_read: Callable[[str], bool] = lambda text: True
+
+    def misses_much_of(self, texts: Sequence[str]) -> bool:
+        """Whether so many are in a language that it cannot read that the ledger needs another `language`."""
+        return sum(not self.can_read(text[:TELLS_THE_LANGUAGE]) for text in texts) > MUCH * len(texts)
 
 
 LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, BY_WORDS, embedder=None)
@@ -42,7 +51,8 @@ LEXICAL = Engine(Profile.LEXICAL, LEXICAL_VERSION, lexical_scorer, BY_WORDS, emb
 
 def semantic_engine(models: Models) -> Engine:
     scorer_for = partial(semantic_scorer, models)
-    return Engine(Profile.SEMANTIC, models.gate.version, scorer_for, ReaderJudge(models), models.embedder)
+    judge, version = ReaderJudge(models), models.gate.version
+    return Engine(Profile.SEMANTIC, version, scorer_for, judge, models.embedder, can_read=models.can_read)
 
 
 def engine_for(settings: RecallSettings, requested: Profile | None = None) -> Engine:
@@ -50,7 +60,7 @@ def engine_for(settings: RecallSettings, requested: Profile | None = None) -> En
     if (requested or settings.profile) == Profile.LEXICAL:
         return LEXICAL
     try:
-        return semantic_engine(loader.get())
+        return semantic_engine(loader_for(settings.language).get())
     except UnavailableError:
         if requested:
             raise

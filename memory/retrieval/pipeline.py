@@ -22,6 +22,7 @@ from memory.retrieval.stages.restatements import fold_restatements
 from memory.retrieval.stages.times import order_by_time, search_other_times
 from memory.retrieval.stages.updates import follow_updates
 from memory.retrieval.stages.verdict import reach_verdict
+from memory.retrieval.stages.warnings import gather_warnings
 from memory.retrieval.stages.working_set import add_working_set, load_working_set
 from memory.retrieval.trace import Trace
 
@@ -82,6 +83,6 @@ def trace_recall(
         verdict=verdict,
         abstention_reason=reason,
         unread=runners_up(context.visible.index, candidates, findings),
-        warnings=context.warnings,
+        warnings=gather_warnings(context, findings),
     )
     return fill_bundle(trace)

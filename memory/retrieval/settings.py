@@ -42,7 +42,10 @@ class RecallSettings(Thresholds):
         description="Semantic reads each memory. Lexical only compares words.",
     )
     language: Annotated[str, AfterValidator(_known_language)] = Field(
-        default="english", title="Language", description="The models know only English."
+        default="english",
+        title="Language",
+        description="Any but english uses the multilingual models, a download of 960 MB. "
+        "For a mix of languages, or one that is not listed, choose multilingual.",
     )
     timezone: Annotated[str, AfterValidator(_known_zone)] = Field(
         default="UTC", title="Time zone", description="Where a day begins, for words such as yesterday."

@@ -3,10 +3,10 @@
 from memory.text.foreign import is_foreign
 from memory.text.languages import LANGUAGES
 from memory.text.passages import (
-    LEFT_WHOLE,
     SEARCHED_WHOLE,
     Span,
     extract_request,
+    is_read_whole,
     searched_spans,
     sentences,
     window_around,
@@ -15,19 +15,29 @@ from memory.text.questions import only_asks, taken_for_granted
 from memory.text.small_talk import is_small_talk
 from memory.text.specifics import unsupported_specifics
 from memory.text.spelling import correct_spelling
-from memory.text.terms import Word, characters_of_unspaced, fold, read_words, squash, terms_of
+from memory.text.terms import (
+    Word,
+    characters_of_unspaced,
+    count_words,
+    fold,
+    read_words,
+    squash,
+    terms_of,
+    whole_words,
+)
 
 __all__ = [
     "LANGUAGES",
-    "LEFT_WHOLE",
     "SEARCHED_WHOLE",
     "Span",
     "Word",
     "characters_of_unspaced",
     "correct_spelling",
+    "count_words",
     "extract_request",
     "fold",
     "is_foreign",
+    "is_read_whole",
     "is_small_talk",
     "only_asks",
     "read_words",
@@ -37,5 +47,6 @@ __all__ = [
     "taken_for_granted",
     "terms_of",
     "unsupported_specifics",
+    "whole_words",
     "window_around",
 ]

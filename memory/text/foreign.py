@@ -1,4 +1,4 @@
-"""Whether a text is in a language other than English, which is all that the models know."""
+"""Whether a text is in a language other than English, which the English models cannot read."""
 
 from collections.abc import Container
 

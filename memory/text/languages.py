@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 import snowballstemmer
 
-LANGUAGES = frozenset(snowballstemmer.algorithms())
+# For mixed ledgers, and languages without a stemmer. Words are read as English, which harms no others.
+MULTILINGUAL = "multilingual"
+LANGUAGES = frozenset([*snowballstemmer.algorithms(), MULTILINGUAL])
 
 
 @dataclass(frozen=True)

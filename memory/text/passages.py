@@ -2,6 +2,8 @@
 
 import regex
 
+from memory.text.terms import count_unspaced
+
 WINDOW = 400
 # A text up to this long is read whole: its last sentence may need its first.
 LEFT_WHOLE = 700
@@ -9,10 +11,16 @@ LEFT_WHOLE = 700
 SEARCHED_WHOLE = 140
 # A shorter sentence, such as "Thanks!", is joined to its neighbour.
 SHORTEST_PART = 35
+QUESTION_MARKS = ("?", "？", "؟")
 _RUN = rf"\S.{{0,{WINDOW - 2}}}"
-_SENTENCE = regex.compile(rf"{_RUN}?(?:[.!?](?=\s)|[。！？]|(?=\n)|\Z)|{_RUN}(?=\s)|{_RUN}")
+_SENTENCE = regex.compile(rf"{_RUN}?(?:[.!?؟।](?=\s)|[。！？]|(?=\n)|\Z)|{_RUN}(?=\s)|{_RUN}")
 
 Span = tuple[int, int]
+
+
+def is_read_whole(text: str) -> bool:
+    """A character of an unspaced script counts double, since the reader takes only so many tokens."""
+    return len(text) <= LEFT_WHOLE and len(text) + count_unspaced(text) <= LEFT_WHOLE
 
 
 def sentences(text: str) -> list[Span]:
@@ -33,12 +41,12 @@ def searched_spans(text: str) -> list[Span]:
         parts.append((start, end))
     if len(parts) < 2:
         return [whole]
-    return [whole, *parts] if len(text) <= LEFT_WHOLE else parts
+    return [whole, *parts] if is_read_whole(text) else parts
 
 
 def window_around(text: str, span: Span) -> Span:
     """What the reader is given for a part that was found: alone, a sentence often lacks whom it is about."""
-    if len(text) <= LEFT_WHOLE:
+    if is_read_whole(text):
         return 0, len(text)
     start, end = span
     neighbours = sorted(sentences(text), key=lambda one: max(span[0] - one[1], one[0] - span[1]))
@@ -54,7 +62,7 @@ def extract_request(query: str) -> str:
         return query
     parts = [query[start:end] for start, end in sentences(query)]
     kept: list[str] = []
-    for part in reversed([part for part in parts if part.endswith(("?", "？"))] or parts):
+    for part in reversed([part for part in parts if part.endswith(QUESTION_MARKS)] or parts):
         if sum(map(len, kept)) + len(part) > WINDOW:
             break
         kept.insert(0, part)

@@ -2,7 +2,7 @@
 
 import regex
 
-from memory.text.passages import sentences
+from memory.text.passages import QUESTION_MARKS, sentences
 from memory.text.small_talk import is_small_talk
 
 _AUXILIARY = r"(?:do|does|did|is|are|am|was|were|have|has|will|can|could|should)(?:n['’]t)?"
@@ -17,7 +17,7 @@ _NAME_OR_NUMBER = regex.compile(r"(?<=\S\s+)\p{Lu}\p{L}+|\d\S*")
 
 def only_asks(text: str) -> bool:
     parts = _sentences_of(text)
-    return bool(parts) and all(one.endswith(("?", "？")) or _OPENS_A_QUESTION.match(one) for one in parts)
+    return bool(parts) and all(one.endswith(QUESTION_MARKS) or _OPENS_A_QUESTION.match(one) for one in parts)
 
 
 def taken_for_granted(text: str) -> list[str]:

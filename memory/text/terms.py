@@ -9,8 +9,9 @@ import regex
 import snowballstemmer
 
 from memory.text.irregular import BASE_FORMS
-from memory.text.languages import grammar_of
+from memory.text.languages import MULTILINGUAL, grammar_of
 
+LONGEST_WORD = 40
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Variation_Selector}}{_UNSPACED}]]"
 _TOKEN = regex.compile(
@@ -19,6 +20,10 @@ _TOKEN = regex.compile(
     r"(?:['’](?i:s|t|d|m|ll|re|ve)\b)?",
     regex.V1,
 )
+_UNSPACED_CHARACTER = regex.compile(rf"[{_UNSPACED}]")
+# A word of a spaced script, or else one character with its marks.
+_UNBROKEN = regex.compile(rf"{_LETTERS}+|\X", regex.V1)
+_CLUSTER = regex.compile(r"\X")
 # From loose to tight, so that 127.0.0.1:8080 yields 127.0.0.1 before it yields 127.
 _JOINTS = [regex.compile(joint) for joint in (r"[:/@]+", r"[-_]+", r"\.+")]
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+")
@@ -66,6 +71,8 @@ def squash(text: str) -> str:
 
 
 def read_words(text: str, language: str) -> Iterator[Word]:
+    if language == MULTILINGUAL:
+        language = "english"
     for token in _TOKEN.finditer(text):
         written, start = token["word"], token.start()
         if written is None:
@@ -93,10 +100,31 @@ def characters_of_unspaced(text: str) -> frozenset[str]:
     return frozenset("".join(fold(token["unspaced"] or "") for token in _TOKEN.finditer(text)))
 
 
+def count_unspaced(text: str) -> int:
+    return 0 if text.isascii() else len(_UNSPACED_CHARACTER.findall(text))
+
+
+def count_words(text: str) -> int:
+    """Roughly. In an unspaced script, two characters count as one."""
+    return max(len(text.split()), count_unspaced(text) // 2)
+
+
+def whole_words(text: str, span: tuple[int, int]) -> tuple[int, int]:
+    """The span, widened so that it cuts no word in two, and no letter from its marks."""
+    start, end = span
+    for part in _UNBROKEN.finditer(text, max(start - LONGEST_WORD, 0), end + LONGEST_WORD):
+        if part.start() < span[1] and part.end() > span[0] and span[0] < span[1]:
+            start, end = min(start, part.start()), max(end, part.end())
+    return start, end
+
+
 def _bigrams(run: str, start: int) -> Iterator[Word]:
     folded = fold(run)
+    # Folding may join or split characters, so each folded one is traced to where it was written.
+    places = [one.span() for one in _CLUSTER.finditer(run) for _ in fold(one[0])]
     for offset in range(max(1, len(folded) - 1)):
-        yield Word(run[offset : offset + 2], start + offset, (folded[offset : offset + 2],))
+        (first, _), (_, last) = (places[min(at, len(places) - 1)] for at in (offset, offset + 1))
+        yield Word(run[first:last], start + first, (folded[offset : offset + 2],))
 
 
 @lru_cache(maxsize=100_000)

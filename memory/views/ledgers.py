@@ -21,7 +21,7 @@ from memory.curation import (
     unchecked_changes,
 )
 from memory.models import Ledger, Role
-from memory.retrieval import Verdict
+from memory.retrieval import Verdict, foreign_texts, models_problem
 from memory.views.forms import Form
 from memory.views.memories import queue_sizes
 from memory.views.pages import WRITE, PageRequest, ledger_page, page, show
@@ -73,6 +73,8 @@ def overview(request: PageRequest, ledger: Ledger) -> HttpResponse:
         "conflicts": open_conflicts(ledger).count(),
         "updates": inferred_pairs(ledger).count(),
         "unchecked": unchecked_changes(ledger),
+        "foreign": foreign_texts(ledger),
+        "models_problem": models_problem(ledger),
         "days": days,
         "totals": {verdict: sum(day.counts[verdict] for day in days) for verdict in Verdict},
         "any_recalls": any(day.total for day in days),

@@ -6,8 +6,9 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from memory.api import failure
+from memory.encoders import ENGLISH
 from memory.models import Ledger
-from memory.relevance import loader
+from memory.relevance import loader_for
 from memory.retrieval import Profile, warming_up
 
 
@@ -17,6 +18,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
         Ledger.objects.exists()
     except DatabaseError:
         return failure(503, "unavailable", "The database cannot be read.")
+    # A server is not unwell while it fetches the other models, so only these count.
+    loader = loader_for(ENGLISH.name)
     if loader.is_loading:
         return failure(503, "unavailable", "The models are still downloading or loading.")
     if warming_up.is_set():

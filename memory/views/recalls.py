@@ -8,17 +8,15 @@ from memory import demo
 from memory.curation import label_of
 from memory.errors import LedgerError
 from memory.models import Ledger, Role
-from memory.relevance import loader
 from memory.retrieval import (
     Mode,
     Outcome,
-    Profile,
     RecallRequest,
     Trace,
     memories_at,
+    models_problem,
     read_log,
     recall,
-    settings_of,
     write_reply,
 )
 from memory.views.pages import PageRequest, actor, ledger_page, show, wants_fragment
@@ -81,6 +79,5 @@ def _describe(ledger: Ledger, trace: Trace) -> dict[str, Any]:
 
 
 def _show(request: PageRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    wants_models = settings_of(request.ledger).profile == Profile.SEMANTIC
     template = "recall/_result.html" if wants_fragment(request) else "recall/page.html"
-    return show(request, template, context | {"models_problem": wants_models and loader.problem}, status)
+    return show(request, template, context | {"models_problem": models_problem(request.ledger)}, status)

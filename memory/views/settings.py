@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from memory.curation import configure_ledger, delete_ledger, rename_ledger, writing
 from memory.errors import InvalidError
 from memory.models import Ledger, Role
-from memory.retrieval import settings_of
+from memory.retrieval import models_problem, settings_of, start_loading
 from memory.views.forms import Form
 from memory.views.pages import BOTH, PageRequest, actor, ledger_page, show
 from memory.views.setting_fields import all_setting_fields
@@ -63,7 +63,14 @@ def recall_settings(request: PageRequest, ledger: Ledger) -> HttpResponse:
             configure_ledger(ledger, by=actor(request), **changed)
             messages.success(request, "Settings saved." if changed else "Nothing was changed.")
             return redirect("settings", ledger.name)
-    context = {"form": form, "suggested": suggested, "changes": ledger.settings_changes.all()[:CHANGES_SHOWN]}
+    # Saving a new language leads here, so its models are fetched before anyone asks.
+    start_loading(ledger)
+    context = {
+        "form": form,
+        "suggested": suggested,
+        "changes": ledger.settings_changes.all()[:CHANGES_SHOWN],
+        "models_problem": models_problem(ledger),
+    }
     return show(request, "settings/recall.html", context, status=422 if form.errors else 200)
 
 

@@ -12,16 +12,17 @@ from bench.data.suite import FITTED_ON, load_suite, shipped_suites, training_led
 from bench.quality.conflict_detection import measure_conflict_detection
 from bench.quality.runner import run_suite
 from bench.quality.summary import summarise
-from bench.reports.timings import describe_imports, describe_speed
+from bench.reports.timings import describe_families, describe_imports, describe_speed
+from bench.speed.families import measure_families
 from bench.speed.imports import measure_imports
 from bench.speed.recalls import measure_speed
 from bench.tuning import fitting, list_classifier
 from bench.tuning.curves import fit_curves
 from bench.tuning.examples import draw_epoch, mine_distractors
 from bench.tuning.ledgers import split_by_user
-from memory.encoders import PlainEmbedder
+from memory.encoders import ENGLISH, FAMILIES, PlainEmbedder
 from memory.relevance import ModeChoice
-from memory.relevance.semantic.gate import FittedGate, purpose_of
+from memory.relevance.semantic.gate import FittedGate, load_gate, purpose_of
 from memory.relevance.semantic.signals import Signal
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("models")]
@@ -52,7 +53,7 @@ def test_scores_for_tasks_topics_and_lists_do_not_regress():
     ("query", "purpose"),
     [("Which outside vendors do we rely on?", "item"), ("Which port does the relay use?", "answer")],
 )
-def test_a_question_that_asks_for_a_list_has_its_own_formula(models, query, purpose):
+def test_a_question_that_asks_for_a_list_is_told_apart(models, query, purpose):
     vector, _ = models.embedder.embed_query(query)
     assert purpose_of(ModeChoice(asks_for_a_list=models.gate.lists.asks_for_a_list(vector))) == purpose
 
@@ -63,19 +64,16 @@ def test_the_reader_improves_on_the_word_rule_for_conflicts():
     assert reader["recall"].value >= max(0.55, words["recall"].value)
 
 
-def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting(models):
-    assert len(set(shipped_suites()) - set(models.gate.fitted_on)) >= 2
-    assert tuple(models.gate.fitted_on) == FITTED_ON
+def test_no_suite_leaks_into_training_and_some_stay_out_of_fitting():
+    assert {family: tuple(load_gate(family).fitted_on) for family in FAMILIES} == FITTED_ON
+    held_out = set(shipped_suites()).difference(*FITTED_ON.values())
+    assert {"studio", "theatre", "german", "japanese", "spanish"} <= held_out
 
     def texts(suites):
-        return {
-            json.loads(line)["content"]
-            for suite in suites
-            for _, line in lines_of(suite.memories_path)
-        }
+        return {json.loads(line)["content"] for suite in suites for _, line in lines_of(suite.memories_path)}
 
     assert texts(map(load_suite, shipped_suites())).isdisjoint(texts(training_ledgers()))
-    histories = "".join(line for path in TRAINING.glob("*-histories.jsonl.gz") for _, line in lines_of(path))
+    histories = "".join(line for path in TRAINING.rglob("*-histories.jsonl.gz") for _, line in lines_of(path))
     assert histories
     pairs = {
         text for pair in load_pairs(SHIPPED / "relation-pairs.jsonl") for text in (pair.first, pair.second)
@@ -96,7 +94,7 @@ def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp
             suites[name], cases=[one if one.half == "tuning" else replace(one, request=None) for one in some]
         )
 
-    monkeypatch.setattr(fitting, "FITTED_ON", list(suites))
+    monkeypatch.setattr(fitting, "FITTED_ON", {ENGLISH: list(suites)})
     monkeypatch.setattr(fitting, "CROWD_SIZE", 400)
     monkeypatch.setattr(list_classifier, "training_ledgers", lambda: training_ledgers()[:8])
     monkeypatch.setattr(list_classifier, "load_histories", list)
@@ -123,7 +121,7 @@ def test_curves_recover_a_known_model_and_keep_their_direction():
 
 
 def test_training_examples_keep_their_labels():
-    lesson = mine_distractors(split_by_user(training_ledgers()[0])[0], PlainEmbedder())
+    lesson = mine_distractors(split_by_user(training_ledgers()[0])[0], PlainEmbedder().embed)
     examples = draw_epoch([lesson], Random(0))
     assert examples == draw_epoch([lesson], Random(0))
     assert all(example.span in example.text for example in examples)
@@ -146,3 +144,10 @@ def test_the_timed_benchmarks_report_every_figure():
     report = "\n".join([*describe_speed("core", speeds), *describe_imports(measure_imports((10, 100)))])
     for row in ("recall / baseline", "MCP / JSON", "8 clients / 1", "top-5, thorough", "embedder's speed"):
         assert re.search(rf"{row} +\d", report)
+
+
+@pytest.mark.sqlite_only
+def test_both_families_are_timed_in_one_server(multilingual_models):
+    core = load_suite("core")
+    report = "\n".join(describe_families(measure_families(replace(core, cases=core.cases[::20]), size=100)))
+    assert re.search(r"multilingual / english +\d", report)

@@ -1,12 +1,16 @@
 import json
+import shutil
 from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from bench.data import SHIPPED, load_ledger
 from bench.data.suite import load_suite
 from bench.quality.runner import run_suite
 from bench.quality.summary import summarise
+from memory.errors import InvalidError
+from memory.retrieval import settings_of
 from tests.ledgers import write_jsonl
 
 pytestmark = pytest.mark.django_db
@@ -75,3 +79,11 @@ def test_a_bad_case_is_named(folder, case, message):
     write_jsonl(folder / "cases.jsonl", case)
     with pytest.raises(CommandError, match=message):
         call_command("bench", "--suite", folder)
+
+
+def test_a_suite_names_its_language(tmp_path):
+    folder = shutil.copytree(SHIPPED / "german", tmp_path / "german")
+    assert settings_of(load_ledger(load_suite(str(folder)), "lexical")).language == "german"
+    (folder / "settings.json").write_text('{"language": "klingon"}')
+    with pytest.raises(InvalidError, match=r"settings\.json: language"):
+        load_suite(str(folder))

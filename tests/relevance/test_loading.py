@@ -5,16 +5,24 @@ from urllib.error import HTTPError
 
 import pytest
 
-from memory.encoders.files import ENGLISH
+from bench.tuning.graph import build_graph
+from memory.curation import configure_ledger
+from memory.encoders import ENGLISH, FAMILIES, MULTILINGUAL
 from memory.errors import UnavailableError
-from memory.relevance.semantic import models as loading
+from memory.relevance.semantic import loading
+from memory.relevance.semantic import models as checking
 from memory.relevance.semantic.gate import load_gate
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS
-from memory.views import monitoring, recalls
+from tests.ledgers import ask, remember
 from tests.processes import Installation, call, wait_until
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
-ONLY_FOR_BUILDING = shutil.ignore_patterns("*.safetensors", "Xenova*")
+NOT_ENGLISH = [
+    "Xenova*",
+    *(model.folder.name for model in MULTILINGUAL.models),
+    *(f"*-{model.sha256['model.safetensors'][:8]}*" for model in MULTILINGUAL.models),
+]
+each_family = pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
 
 
 @pytest.fixture
@@ -22,8 +30,14 @@ def ledger(semantic_ledger):
     return semantic_ledger
 
 
-def test_the_shipped_gate_weighs_exactly_the_signals_that_are_measured():
-    curves = [item for formula in load_gate().formulas.values() for item in formula.curves.items()]
+@each_family
+def test_the_shipped_graphs_are_those_that_the_code_builds(family, models, multilingual_models):
+    assert [one.role for one in family.models if one.graph.read_bytes() != build_graph(one)] == []
+
+
+@each_family
+def test_the_shipped_gate_weighs_exactly_the_signals_that_are_measured(family):
+    curves = [item for formula in load_gate(family).formulas.values() for item in formula.curves.items()]
     assert {(key, tuple(curve.at)) for key, curve in curves} == {
         (key, signal.knots) for key, signal in (SIGNALS | {CROWD: CROWD_SIGNAL}).items()
     }
@@ -34,11 +48,11 @@ def test_the_shipped_gate_weighs_exactly_the_signals_that_are_measured():
     [("reader", {"name": "other"}, "other models"), ("reference", {"margin": -3.0}, "reference pair")],
 )
 def test_models_that_the_gate_was_not_fitted_to_are_refused(monkeypatch, part, change, message):
-    gate = load_gate()
+    gate = load_gate(ENGLISH)
     other = gate.model_copy(update={part: getattr(gate, part).model_copy(update=change)})
-    monkeypatch.setattr(loading, "load_gate", lambda: other)
+    monkeypatch.setattr(checking, "load_gate", lambda family: other)
     with pytest.raises(UnavailableError, match=message):
-        loading.load_models()
+        checking.load_models(ENGLISH)
 
 
 def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_path, settings, models):
@@ -62,35 +76,70 @@ def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_pa
         assert json.load(refusal.value)["code"] == "unavailable"
         assert "could not be downloaded" in emr.start("fetch_models").communicate()[1]
 
-        shutil.copytree(settings.MODEL_DIR, tmp_path / "models", dirs_exist_ok=True, ignore=ONLY_FOR_BUILDING)
+        unneeded = shutil.ignore_patterns("*.safetensors", *NOT_ENGLISH)
+        shutil.copytree(settings.MODEL_DIR, tmp_path / "models", dirs_exist_ok=True, ignore=unneeded)
         wait_until(lambda: call(f"{url}healthz")["profile"] == "semantic")
         reply = call(f"{url}api/v1/recall", token, {"query": "llm-gateway port"})
         assert (reply["profile"], reply["warnings"]) == ("semantic", [])
     assert "recall is lexical" in emr.server_log
+    assert "multilingual" not in emr.server_log
 
 
 def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, settings, models):
-    folder = shutil.copytree(settings.MODEL_DIR, tmp_path / "models")
+    folder = shutil.copytree(
+        settings.MODEL_DIR, tmp_path / "models", ignore=shutil.ignore_patterns(*NOT_ENGLISH)
+    )
     emr = Installation(tmp_path / "data", EMR_MODEL_DIR=str(folder), HF_HOME=str(tmp_path / "hub"), **OFFLINE)
-    (folder / f"{models.reader.name}.onnx").write_bytes(b"torn")
+    (folder / f"{models.reader.name}.tensors").write_bytes(b"torn")
     assert "are ready" in emr.run("fetch_models")
     (folder / ENGLISH.reader.folder.name / "tokenizer.json").write_bytes(b"torn")
     assert "tokenizer.json is not the pinned file" in emr.start("fetch_models").communicate()[1]
     shutil.rmtree(folder)
 
 
-def test_healthz_and_the_page_say_when_the_models_are_loading(ledger, admin_client, monkeypatch, models):
-    may_finish, slow = threading.Event(), loading.Loader()
-    monkeypatch.setattr(loading, "load_models", lambda: may_finish.wait(30) and models)
-    for module in (monitoring, recalls):
-        monkeypatch.setattr(module, "loader", slow)
+@pytest.fixture
+def load_slowly(monkeypatch):
+    """Gives a family a server's loader, which finishes when the test calls what this returns."""
+    may_finish = threading.Event()
 
+    def load_slowly(family, models):
+        slow = loading.Loader(family)
+        slow.in_background = True
+        monkeypatch.setattr(loading, "load_models", lambda family: may_finish.wait(30) and models)
+        monkeypatch.setitem(loading._loaders, family, slow)
+        slow.start()
+        return lambda: (may_finish.set(), slow.wait())
+
+    yield load_slowly
+    may_finish.set()
+
+
+def test_healthz_and_the_page_say_when_the_models_are_loading(ledger, admin_client, load_slowly, models):
     def state():
         page = admin_client.get("/ledgers/team/recall/").text
         return admin_client.get("/healthz").status_code, "Recall is lexical for now" in page
 
-    slow.start_in_background()
+    finish = load_slowly(ENGLISH, models)
     assert state() == (503, True)
-    may_finish.set()
-    slow.wait()
+    finish()
     assert state() == (200, False)
+
+
+def test_a_ledger_answers_by_its_words_while_its_models_download(
+    ledger, admin_client, load_slowly, multilingual_models, settings, tmp_path
+):
+    settings.MODEL_DIR = tmp_path
+    MULTILINGUAL.reader.folder.mkdir()
+    (MULTILINGUAL.reader.folder / "model.incomplete").write_bytes(bytes(3_000_000))
+    finish = load_slowly(MULTILINGUAL, multilingual_models)
+    configure_ledger(ledger, language="german")
+    memory = remember(ledger, "Meine Schwester wohnt in Graz.")
+
+    def state():
+        reply = ask(ledger, "Wo wohnt meine Schwester?")
+        shown = "3 of 960 MB" in admin_client.get("/ledgers/team/settings/").text
+        return reply.ids, reply.profile, len(reply.warnings), shown, admin_client.get("/healthz").status_code
+
+    assert state() == ([memory.id], "lexical", 1, True, 200)
+    finish()
+    assert state() == ([memory.id], "semantic", 0, False, 200)

@@ -96,4 +96,4 @@ def test_nothing_of_a_stranger_shows_or_changes_a_score(ledger, other_ledger, st
 def test_filters_and_free_text_are_read_from_the_request_itself():
     of_text = ["tags_any", "tags_all", "source_agents", "session_ids", "metadata"]
     assert list(FILTERS) == ["subjects", "types", "statuses", *of_text, "created_after", "created_before"]
-    assert FREE_TEXT_FIELDS == ["subjects", *of_text, "query", "trajectory", "intent"]
+    assert ["subjects", *of_text, "query", "trajectory", "intent"] == FREE_TEXT_FIELDS

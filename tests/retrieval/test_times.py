@@ -163,3 +163,10 @@ def test_an_event_of_the_period_leaves_out_what_only_may_have_held_then(ledger):
     assert ask(ledger, "Why was the cat at the vet yesterday?").ids == ["earlier"]
     remember(ledger, "Took the cat to the vet for a limp.", id="then", age=timedelta(days=1))
     assert ask(ledger, "Why was the cat at the vet yesterday?").ids == ["then"]
+
+
+def test_the_latest_is_the_latest_as_of_the_question(ledger):
+    noted(ledger, "Went skiing in Zermatt.", 300)
+    then = noted(ledger, "Went skiing in Lech.", 20)
+    noted(ledger, "Went skiing in Bormio.", -30)
+    assert asked(ledger, "Where did I go skiing most recently?").ids[0] == then

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memory.text.terms import read_words, terms_of
+from memory.text.terms import read_words, terms_of, whole_words
 
 
 @pytest.mark.parametrize(
@@ -46,3 +46,26 @@ def test_threads_get_the_same_stems():
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda text: terms_of(text, "english"), texts))
     assert results == [{f"w{thread}x{n}ation" for n in range(300)} for thread in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "whole"),
+    [
+        ("Ich bin Tischler.", "isch", "Tischler"),
+        ("मेरी बहन जयपुर में है", "जयप", "जयपुर"),
+        ("札幌に住んでいます", "札幌", "札幌"),
+        ("か\u3099っこう", "か", "か\u3099"),
+    ],
+)
+def test_a_span_cuts_no_word_and_no_letter_from_its_marks(text, part, whole):
+    start, end = whole_words(text, (text.index(part), text.index(part) + len(part)))
+    assert text[start:end] == whole
+
+
+@pytest.mark.parametrize(
+    "text", ["ｶﾞｯｺｳの先生", "か\u3099っこうの先生", "𠮷田の先生", "\u1112\u1161\u11ab국先生"]
+)
+def test_bigrams_keep_their_places_where_folding_changes_the_length(text):
+    *_, last = words = list(read_words(text, "multilingual"))
+    assert all(text[word.start : word.end] == word.text for word in words)
+    assert (last.text, last.terms) == ("先生", ("先生",))

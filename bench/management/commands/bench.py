@@ -1,6 +1,6 @@
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -16,6 +16,7 @@ from bench.quality import (
 from bench.reports import (
     describe_ablations,
     describe_conflicts,
+    describe_families,
     describe_imports,
     describe_long_texts,
     describe_many_ledgers,
@@ -28,6 +29,7 @@ from bench.reports import (
 from bench.soak import run_soak
 from bench.speed import (
     SIZES,
+    measure_families,
     measure_imports,
     measure_long_texts,
     measure_many_ledgers,
@@ -35,6 +37,7 @@ from bench.speed import (
     measure_speed,
 )
 from bench.tuning import ablate, observe_for_fitting
+from memory.encoders import family_for
 from memory.management import LedgerCommand
 from memory.retrieval import Profile, RecallSettings, engine_for
 
@@ -51,6 +54,7 @@ class Command(LedgerCommand):
             help=f"a folder, or one of {', '.join(shipped_suites())}; repeat to pool (default: core)",
         )
         parser.add_argument("--profile", type=Profile, choices=list(Profile))
+        parser.add_argument("--language", help="the ledger's setting (default: the suite's own, or english)")
         parser.add_argument(
             "--show-failures",
             nargs="?",
@@ -74,6 +78,9 @@ class Command(LedgerCommand):
         instead.add_argument("--imports", action="store_true", help="time imports at two sizes instead")
         instead.add_argument("--ledgers", action="store_true", help="time many small ledgers in turn instead")
         instead.add_argument(
+            "--families", action="store_true", help="time the multilingual models against the English instead"
+        )
+        instead.add_argument(
             "--soak",
             type=int,
             metavar="KILLS",
@@ -91,6 +98,13 @@ class Command(LedgerCommand):
     def handle(self, *, profile: Profile | None, **options: Any) -> None:
         self.as_json = options["json"]
         suites = [load_suite(name) for name in options["suite"] or ["core"]]
+        language = RecallSettings.parse({"language": options["language"]}).language
+        if options["language"]:
+            suites = [replace(suite, language=language) for suite in suites]
+        if options["families"]:
+            costs = measure_families(suites[0], options["postgres"])
+            self._print({"families": costs}, describe_families(costs))
+            return
         if options["speed"] is not None:
             for suite in suites:
                 speeds = measure_speed(suite, sorted(options["speed"] or SIZES), options["postgres"])
@@ -105,10 +119,10 @@ class Command(LedgerCommand):
                 figures = measure_conflict_detection(profile)
                 self._print({"profile": profile, "conflicts": figures}, describe_conflicts(profile, figures))
             elif options["relations"]:
-                figures = measure_relation_detection()
+                figures = measure_relation_detection(language)
                 self._print({"relations": figures}, describe_relations(figures))
             elif options["ablation"]:
-                ablations = ablate(observe_for_fitting()[1])
+                ablations = ablate(observe_for_fitting(family_for(language))[1])
                 self._print({"ablation": ablations}, describe_ablations(ablations))
             elif options["pages"]:
                 times = measure_pages()

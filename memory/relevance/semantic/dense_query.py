@@ -33,7 +33,9 @@ class DenseQuery:
 
 
 def normalise_query(query: str, visible: VisibleMemories, models: Models) -> str:
-    """With its typos mended and, if it is long, cut to what it asks."""
+    """Cut to what it asks, if it is long. Typos are mended in English, for which there is a dictionary."""
+    if not models.knows_only_english:
+        return extract_request(query)
     return correct_spelling(
         extract_request(query),
         lambda term: visible.holders(term) > 0,

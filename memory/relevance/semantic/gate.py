@@ -9,11 +9,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from memory.encoders import QueryKind, Vectors
+from memory.encoders import Family, QueryKind, Vectors
 from memory.relevance.modes import ModeChoice
 from memory.score import Score
-
-GATE_FILE = Path(__file__).with_name("gate.json")
 
 
 class Purpose(StrEnum):
@@ -104,5 +102,9 @@ def purpose_of(choice: ModeChoice) -> Purpose:
     return Purpose.PART if choice.kind == QueryKind.SEVERAL else Purpose.BACKGROUND
 
 
-def load_gate() -> FittedGate:
-    return FittedGate.model_validate_json(GATE_FILE.read_bytes())
+def gate_file(family: Family) -> Path:
+    return Path(__file__).with_name("gates") / f"{family.name}.json"
+
+
+def load_gate(family: Family) -> FittedGate:
+    return FittedGate.model_validate_json(gate_file(family).read_bytes())

@@ -9,7 +9,7 @@ from memory.index import Entry
 from memory.relevance.lexical import unmentioned
 from memory.relevance.question import Question
 from memory.relevance.scorer import Lack, LackKind
-from memory.text import Word, read_words
+from memory.text import Word, characters_of_unspaced, read_words
 
 # Words at least this close are taken for alternatives, like sister and brother.
 COUNTERPART_COSINE = 0.55
@@ -35,8 +35,8 @@ def find_lack(question: Question, entry: Entry) -> Lack:
 
 
 def find_contrast(question: Question, entry: Entry, embedder: Embedder) -> Lack | None:
-    asked = _words(question.text)
-    stored = _words(f"{entry.memory.subject}\n{entry.memory.content}")
+    asked = _words(question.text, entry.language)
+    stored = _words(f"{entry.memory.subject}\n{entry.memory.content}", entry.language)
     wanted = [word for term, word in asked.items() if term not in entry.terms]
     offered = [word for term, word in stored.items() if term not in question.weights][:MAX_WORDS_COMPARED]
     # With much missing, no single contrast is the reason.
@@ -64,5 +64,7 @@ def _with_next(words: dict[str, Word]) -> list[tuple[Word, str]]:
     return [(word, after.terms[0]) for word, after in pairwise(words.values()) if after.start == word.end + 1]
 
 
-def _words(text: str) -> dict[str, Word]:
-    return {word.terms[0]: word for word in read_words(text, "english") if word.terms}
+def _words(text: str, language: str) -> dict[str, Word]:
+    """A bigram of an unspaced script is no word, and would make no sense as a contrast."""
+    words = (word for word in read_words(text, language) if not characters_of_unspaced(word.text))
+    return {word.terms[0]: word for word in words if word.terms}

@@ -100,8 +100,8 @@ class SemanticScorer:
 def semantic_scorer(
     models: Models, query: str, mode: Mode, time: AskedTime, visible: VisibleMemories, thresholds: Thresholds
 ) -> Scorer:
-    """The models know only English, so terms decide for a ledger or a query in another language."""
-    if visible.index.language != "english" or not models.can_read(query):
+    """Terms decide for a query in a language that the models do not know."""
+    if not models.can_read(query):
         return replace(lexical_scorer(query, mode, time, visible, thresholds), is_fallback=True)
     text = normalise_query(query, visible, models)
     vector, kinds = models.embedder.embed_query(text)

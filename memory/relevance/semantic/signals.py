@@ -13,7 +13,7 @@ from memory.relevance.lexical import alignment
 from memory.relevance.question import Question
 from memory.relevance.semantic.dense_query import CLOSEST_KEPT, DenseQuery
 from memory.relevance.semantic.models import Models
-from memory.text import LEFT_WHOLE, Span, searched_spans, terms_of, window_around
+from memory.text import Span, is_read_whole, searched_spans, terms_of, whole_words, window_around
 
 WINDOWS_READ = 2
 # Among a handful of memories the fourth closest is far off whatever is asked, so this stands in.
@@ -99,7 +99,7 @@ def _crowding(memories: int, covered: float, cosine: float, closest: list[float]
 def _part_cosines(dense: DenseQuery, index: Index, models: Models, entry: Entry) -> Vectors:
     """One for each searched part of a long memory. One that is read whole needs only the best."""
     slot = index.slots.get(entry.memory.id)
-    if slot in dense.cosines and len(entry.memory.content) <= LEFT_WHOLE:
+    if slot in dense.cosines and is_read_whole(entry.memory.content):
         return np.array([dense.cosines[slot]], np.float32)
     passages, stored = passages_of(entry.memory), None if slot is None else index.vectors.of(slot)
     # A retired memory is not in the index, but can still be explained. PostgreSQL may hold a later text.
@@ -110,21 +110,22 @@ def _part_cosines(dense: DenseQuery, index: Index, models: Models, entry: Entry)
 
 def _read(question: Question, models: Models, entry: Entry, cosines: Vectors) -> Reading:
     memory, readings = entry.memory, []
-    for start, end in _best_windows(question, memory.content, cosines):
+    for start, end in _best_windows(question, entry, cosines):
         text = memory.content[start:end]
         is_dated_event = question.time.wants_a_date and tense_of(text) in (Tense.PAST, Tense.UNKNOWN)
         reading = models.reader.read(question.text, memory.subject, text + A_DATE * is_dated_event)
         first, last = (min(start + offset, end) for offset in reading.span)
-        readings.append(replace(reading, span=(first, last)))
+        readings.append(replace(reading, span=whole_words(memory.content, (first, last))))
     return max(readings, key=lambda one: one.answers if question.choice.kind.seeks_an_answer else one.bears)
 
 
-def _best_windows(question: Question, content: str, cosines: Vectors) -> list[Span]:
+def _best_windows(question: Question, entry: Entry, cosines: Vectors) -> list[Span]:
     """The likeliest sentences of a long memory, each with the text around it."""
-    if len(content) <= LEFT_WHOLE:
+    content = entry.memory.content
+    if is_read_whole(content):
         return [(0, len(content))]
     spans, weights = searched_spans(content), question.weights
-    held = [terms_of(content[start:end], "english") for start, end in spans]
+    held = [terms_of(content[start:end], entry.language) for start, end in spans]
     covered = np.array([sum(weights.get(term, 0) for term in terms) for terms in held])
     windows: list[Span] = []
     for place in np.argsort(-(cosines + covered / sum(weights.values())), kind="stable"):

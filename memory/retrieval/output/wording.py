@@ -34,6 +34,15 @@ MODELS_NOT_LOADED = (
     "The semantic models are not loaded, so memories were matched by their words alone. One may be about "
     "someone or something else than was asked, and a paraphrase may have been missed."
 )
+_SET_THE_LANGUAGE = "An admin can set the ledger's `language` setting to that language, or to `multilingual`."
+FOREIGN_QUERY = (
+    "The query does not seem to be in English, which is all that this ledger's models read, so memories "
+    f"were matched by their words alone. {_SET_THE_LANGUAGE}"
+)
+FOREIGN_MEMORIES = (
+    "Many of the closest memories do not seem to be in English, which is all that this ledger's models read, "
+    f"so they were matched by their words alone. {_SET_THE_LANGUAGE}"
+)
 
 KINDS = {
     QueryKind.QUESTION: "a direct question",
@@ -92,7 +101,7 @@ def gate_reason(
     failed = next((check for check in checks if not check.passed), None)
     answers = "helps to answer" if as_part else "answers"
     reason = _why_it_failed(failed, lack, answers) if failed else _why_it_passed(checks, answers)
-    return f"The reader knows only English, so terms decide. {reason}" if fell_back else reason
+    return f"This ledger's reader knows only English, so terms decide. {reason}" if fell_back else reason
 
 
 def digits_apart(value: float, threshold: float, least: int = 2) -> int:

@@ -9,7 +9,6 @@ from memory.models import Ledger
 from memory.relevance import ModeChoice, PeriodScorer, Question, Scorer, period_choice, read_question
 from memory.retrieval.activation import activation
 from memory.retrieval.engine import Engine, ready_index
-from memory.retrieval.output import wording
 from memory.retrieval.request import RecallRequest
 from memory.retrieval.settings import RecallSettings
 from memory.retrieval.stages.filters import apply_filters
@@ -40,10 +39,6 @@ class RecallContext:
     @property
     def time(self) -> AskedTime:
         return self.scorer.question.time
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return (wording.MODELS_NOT_LOADED,) * self.engine.is_fallback
 
     def entry(self, memory_id: str) -> Entry:
         return self.visible.index.entry(memory_id)
