@@ -57,10 +57,11 @@ def tune_reader(family: Family, seed: int, schedule: Schedule) -> None:
     native = _mine_histories(load_native_histories(family), mining_embedder(family)) * NATIVE_DRAWS
     train([schedule.thin(english, chance) + draw_questions(native, chance)], SECOND_LEARNING_RATE)
     # The mean of the two rounds kept what the second gained on real chat, and won back what it lost on notes.
-    second_round = load_changes(family.reader.changes)
-    save_changes(
-        family.reader.changes, {name: (one + first_round[name]) / 2 for name, one in second_round.items()}
-    )
+    mean = load_changes(family.reader.changes)
+    for name in mean:
+        mean[name] += first_round[name]
+        mean[name] /= 2
+    save_changes(family.reader.changes, mean)
 
 
 def tune_comparer(family: Family, seed: int, schedule: Schedule) -> None:
