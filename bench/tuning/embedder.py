@@ -9,11 +9,13 @@ from torch.nn import functional
 
 from bench.data import Case
 from bench.quality import NEAR_MISS
+from bench.tuning.histories import load_native_histories
 from bench.tuning.ledgers import TrainingLedger, load_training
-from bench.tuning.schedule import Schedule
+from bench.tuning.schedule import ENGLISH_BESIDE_NATIVE, NATIVE_DRAWS, Schedule
 from bench.tuning.tunable import Tensor, Tokens, Tunable
 from memory.encoders import Family, QueryKind
 from memory.index import passages_of
+from memory.text import count_words
 
 LEARNING_RATE = 1e-4
 # The inverse temperature that the published model was trained with.
@@ -30,10 +32,17 @@ CASES_A_STEP, CHUNK = 130, 32
 def tune_embedder(family: Family, seed: int, schedule: Schedule) -> None:
     tunable, chance = Tunable(family.embedder, seed, {"text_head": len(QueryKind)}), Random(seed)
     tunable.tokenizer.enable_truncation(MAX_TOKENS)
-    ledgers = load_training()
+    english = load_training()
+    _train(tunable, english, schedule.epochs, chance)
+    if native := [history.as_ledger() for history in load_native_histories(family)]:
+        replayed = chance.sample(english, round(ENGLISH_BESIDE_NATIVE * len(english)))
+        _train(tunable, native + replayed, NATIVE_DRAWS, chance)
+
+
+def _train(tunable: Tunable, ledgers: Sequence[TrainingLedger], epochs: int, chance: Random) -> None:
     steps = [
         replace(ledger, cases=chance.sample(ledger.cases, min(CASES_A_STEP, len(ledger.cases))))
-        for _ in range(schedule.epochs)
+        for _ in range(epochs)
         for ledger in chance.sample(ledgers, len(ledgers))
     ]
     tunable.train(steps, lambda ledger: _loss(tunable, ledger), LEARNING_RATE)
@@ -77,7 +86,7 @@ def _kind_loss(logits: Tensor, cases: Sequence[Case]) -> Tensor:
 def _is_either_kind(case: Case) -> bool:
     """A task that needs one stored answer works as a question too, and a lookup by one word as a topic."""
     if case.kind == QueryKind.QUESTION:
-        return " " not in case.request.query
+        return count_words(case.request.query) < 2
     return case.kind == QueryKind.TASK and case.answer is not None
 
 

@@ -10,6 +10,8 @@ from memory.curation import NewMemory
 from memory.encoders import Family, QueryKind
 from memory.retrieval import RecallRequest
 
+_KINDS = {"task": QueryKind.TASK, "topic": QueryKind.TOPIC, "overview": QueryKind.OVERVIEW, "neg": None}
+
 
 class HistoryQuestion(BaseModel):
     category: str
@@ -45,7 +47,7 @@ class History(BaseModel):
                 RecallRequest(query=one.query),
                 relevant_ids=frozenset(map(str, one.answered_by)),
                 near_ids=tuple(map(str, one.tempting)),
-                kind=QueryKind.QUESTION,
+                kind=_KINDS.get(one.category, QueryKind.QUESTION),
             )
             for number, one in enumerate(self.questions)
         ]

@@ -15,10 +15,10 @@ LEANING_TO_LISTS = 0.3
 
 
 def fit_list_classifier(embedder: Embedder) -> ListClassifier:
-    cases = (case for suite in training_ledgers() for case in suite.cases if case.kind == QueryKind.QUESTION)
-    questions = [(case.category, case.request.query) for case in cases]
     histories = load_histories() + load_native_histories(embedder.family)
-    questions += [(one.category, one.query) for history in histories for one in history.questions]
+    cases = [case for suite in training_ledgers() for case in suite.cases]
+    cases += [case for history in histories for case in history.as_ledger().cases]
+    questions = [(case.category, case.request.query) for case in cases if case.kind == QueryKind.QUESTION]
     lists = [query for category, query in questions if category == "list"]
     others = [query for category, query in questions if category != "list"][::OTHERS_SAMPLED]
     vectors = embedder.embed([*lists, *others])

@@ -11,7 +11,7 @@ from bench.tuning.examples import Example, MinedLedger, draw_epoch, draw_questio
 from bench.tuning.histories import History, load_histories, load_native_histories
 from bench.tuning.ledgers import load_training, load_training_pairs
 from bench.tuning.mining import Embed, mining_embedder
-from bench.tuning.schedule import Schedule
+from bench.tuning.schedule import ENGLISH_BESIDE_NATIVE, NATIVE_DRAWS, Schedule
 from bench.tuning.tunable import States, Tensor, Tunable
 from memory.encoders import (
     ENGLISH,
@@ -34,8 +34,6 @@ DISTILLED, PUBLISHED_WEIGHT = 0.3, 0.1
 LABEL_SMOOTHING = 0.01
 # The second round adds the histories' questions to this share of a draw from the ledgers.
 REPLAYED, SECOND_LEARNING_RATE = 0.4, 8e-5
-# The histories in other languages are few, so each is drawn this many times.
-NATIVE_DRAWS = 2
 HEADS = {"text_head": len(LOGITS), "span_head": 2}
 
 Batch = list[tuple[Example, Prompt]]
@@ -45,23 +43,35 @@ def tune_reader(family: Family, seed: int, schedule: Schedule) -> None:
     tunable, chance, embed = Tunable(family.reader, seed, HEADS), Random(seed), mining_embedder(ENGLISH)
     _start_from_the_published_head(tunable)
     ledgers = [mine_distractors(ledger, embed) for ledger in load_training()]
+    draws = [schedule.thin(draw_epoch(ledgers, chance), chance) for _ in range(schedule.epochs)]
+    _train(tunable, draws, LEARNING_RATE, chance)
 
-    def train(draws: list[list[Example]], learning_rate: float) -> None:
-        batches = [batch for examples in draws for batch in _batches(tunable, examples, chance)]
-        tunable.train(batches, lambda one: _loss(tunable, one, chance.random() < DISTILLED), learning_rate)
-
-    train([schedule.thin(draw_epoch(ledgers, chance), chance) for _ in range(schedule.epochs)], LEARNING_RATE)
     first_round = load_changes(family.reader.changes)
-    replayed = [one for one in draw_questions(ledgers, chance) if chance.random() < REPLAYED]
-    english = draw_questions(_mine_histories(load_histories(), embed), chance) + replayed
-    native = _mine_histories(load_native_histories(family), mining_embedder(family)) * NATIVE_DRAWS
-    train([schedule.thin(english, chance) + draw_questions(native, chance)], SECOND_LEARNING_RATE)
+    asked = draw_questions(_mine_histories(load_histories(), embed), chance) + _replay(
+        ledgers, REPLAYED, chance
+    )
+    _train(tunable, [schedule.thin(asked, chance)], SECOND_LEARNING_RATE, chance)
     # The mean of the two rounds kept what the second gained on real chat, and won back what it lost on notes.
     mean = load_changes(family.reader.changes)
     for name in mean:
         mean[name] += first_round[name]
         mean[name] /= 2
     save_changes(family.reader.changes, mean)
+
+    if load_native_histories(family):
+        _tune_on_other_languages(tunable, family, ledgers, chance)
+
+
+def _tune_on_other_languages(
+    tunable: Tunable, family: Family, english: Sequence[MinedLedger], chance: Random
+) -> None:
+    tunable.start_from(family.reader)
+    native = _mine_histories(load_native_histories(family), mining_embedder(family))
+    draws = [
+        draw_questions(native, chance) + _replay(english, ENGLISH_BESIDE_NATIVE, chance)
+        for _ in range(NATIVE_DRAWS)
+    ]
+    _train(tunable, draws, LEARNING_RATE, chance)
 
 
 def tune_comparer(family: Family, seed: int, schedule: Schedule) -> None:
@@ -81,6 +91,15 @@ def tune_comparer(family: Family, seed: int, schedule: Schedule) -> None:
         return _relation_loss(logits[:, -len(Relation) :], [example for example, _ in batch]) / len(batch)
 
     tunable.train([batch for draw in draws for batch in _batches(tunable, draw, chance)], loss, LEARNING_RATE)
+
+
+def _train(tunable: Tunable, draws: list[list[Example]], learning_rate: float, chance: Random) -> None:
+    batches = [batch for examples in draws for batch in _batches(tunable, examples, chance)]
+    tunable.train(batches, lambda one: _loss(tunable, one, chance.random() < DISTILLED), learning_rate)
+
+
+def _replay(ledgers: Sequence[MinedLedger], share: float, chance: Random) -> list[Example]:
+    return [one for one in draw_questions(ledgers, chance) if chance.random() < share]
 
 
 def _mine_histories(histories: Sequence[History], embed: Embed) -> list[MinedLedger]:

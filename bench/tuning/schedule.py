@@ -9,6 +9,9 @@ from memory.encoders import ENGLISH, MULTILINGUAL
 
 Item = TypeVar("Item")
 
+# A last round draws the data in other languages so many times, with this share of the English ledgers' cases.
+NATIVE_DRAWS, ENGLISH_BESIDE_NATIVE = 2, 0.05
+
 
 @dataclass(frozen=True)
 class Schedule:
