@@ -1,16 +1,27 @@
 """A conversation as agents hand it over: in the shape of OpenAI's chat messages."""
 
-from typing import Any, Literal, get_args
+from enum import StrEnum
+from typing import Any
 
 from pydantic import Field, model_validator
 
 from memory.validation import Input, Moment, ShortText
 
 MAX_MESSAGES = 5000
-Role = Literal["user", "assistant", "system", "developer", "tool", "function"]
-ROLES = get_args(Role)
 # The Responses API has its own names for a text part.
 _TEXT_TYPES = ("text", "input_text", "output_text")
+
+
+class MessageRole(StrEnum):
+    USER = "user"
+    ASSISTANT = "assistant"
+    SYSTEM = "system"
+    DEVELOPER = "developer"
+    TOOL = "tool"
+    FUNCTION = "function"
+
+
+ROLES = tuple(role.value for role in MessageRole)
 
 
 class ContentPart(Input):
@@ -28,10 +39,10 @@ class ContentPart(Input):
 class Message(Input):
     """Other fields, such as `name` and `tool_calls`, are accepted and not stored."""
 
-    model_config = {"extra": "ignore"}
+    model_config = {"extra": "ignore", "use_enum_values": True}
 
     # The Responses API has items without one, such as a function call.
-    role: Role | None = None
+    role: MessageRole | None = None
     content: str | list[ContentPart] | None = None
     created_at: Moment | None = None
 

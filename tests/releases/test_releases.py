@@ -23,12 +23,20 @@ print(json.dumps({model._meta.db_table: model.objects.count() for model in apps.
 """
 
 
+def without_added_keys(now, then):
+    if isinstance(then, dict):
+        return {key: without_added_keys(now[key], value) for key, value in then.items()}
+    if isinstance(then, list):
+        return [without_added_keys(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
 def assert_holds_all_of(release, exported, ignoring=()):
     """A later version may add keys, but may not drop or change one."""
     released = [json.loads(line) for line in (release / "export.jsonl").read_bytes().splitlines()]
     for then, now in zip(released, map(json.loads, exported.splitlines()), strict=True):
-        kept = then.keys() - {"schema", *ignoring}
-        assert {key: now[key] for key in kept} == {key: then[key] for key in kept}
+        kept = {key: then[key] for key in then.keys() - {"schema", *ignoring}}
+        assert without_added_keys(now, kept) == kept
 
 
 @pytest.mark.parametrize(
