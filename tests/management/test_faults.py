@@ -3,7 +3,6 @@
 import json
 import os
 import resource
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from urllib.error import HTTPError, URLError
 import pytest
 
 from tests.ledgers import write_jsonl
+from tests.model_files import copy_english_models
 from tests.processes import ROOT, call, finish, wait_until
 
 RACER = """
@@ -207,11 +207,10 @@ def test_a_read_only_data_folder_is_a_clear_error(emr, token, tmp_path):
     assert "3 new" in emr.run(*arguments)
 
 
-def test_a_damaged_model_is_named_and_the_ledger_goes_on_lexically(emr, token, tmp_path, models, settings):
+def test_a_damaged_model_is_named_and_the_ledger_goes_on_lexically(emr, token, tmp_path, models):
     emr.run("import_memories", notes(tmp_path, 3), "--ledger", "ops")
-    folder = tmp_path / "models"
-    shutil.copytree(settings.MODEL_DIR, folder, ignore=shutil.ignore_patterns("*.onnx", "*.safetensors"))
-    (folder / f"{models.embedder.name}.onnx").write_bytes(b"torn")
+    folder = copy_english_models(tmp_path / "models", "*.safetensors")
+    (folder / f"{models.embedder.name}.tensors").write_bytes(b"torn")
     (folder / "sentence-transformers--all-MiniLM-L6-v2" / "model.safetensors").write_bytes(b"torn")
     emr.environment |= {"EMR_MODEL_DIR": str(folder), "HF_HUB_OFFLINE": "1"}
     assert "model.safetensors is not the pinned file" in refusal(emr, "fetch_models")

@@ -14,14 +14,10 @@ from memory.relevance.semantic import models as checking
 from memory.relevance.semantic.gate import load_gate
 from memory.relevance.semantic.signals import CROWD, CROWD_SIGNAL, SIGNALS
 from tests.ledgers import ask, remember
+from tests.model_files import copy_english_models
 from tests.processes import Installation, call, wait_until
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
-NOT_ENGLISH = [
-    "Xenova*",
-    *(model.folder.name for model in MULTILINGUAL.models),
-    *(f"*-{model.sha256['model.safetensors'][:8]}*" for model in MULTILINGUAL.models),
-]
 each_family = pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
 
 
@@ -55,7 +51,7 @@ def test_models_that_the_gate_was_not_fitted_to_are_refused(monkeypatch, part, c
         checking.load_models(ENGLISH)
 
 
-def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_path, settings, models):
+def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_path, models):
     empty = {"EMR_MODEL_DIR": str(tmp_path / "models"), "HF_HOME": str(tmp_path / "hub")}
     emr = Installation(tmp_path / "data", **empty, **OFFLINE)
     with emr.serving("--demo") as (url, _):
@@ -76,8 +72,7 @@ def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_pa
         assert json.load(refusal.value)["code"] == "unavailable"
         assert "could not be downloaded" in emr.start("fetch_models").communicate()[1]
 
-        unneeded = shutil.ignore_patterns("*.safetensors", *NOT_ENGLISH)
-        shutil.copytree(settings.MODEL_DIR, tmp_path / "models", dirs_exist_ok=True, ignore=unneeded)
+        copy_english_models(tmp_path / "models", "*.safetensors")
         wait_until(lambda: call(f"{url}healthz")["profile"] == "semantic")
         reply = call(f"{url}api/v1/recall", token, {"query": "llm-gateway port"})
         assert (reply["profile"], reply["warnings"]) == ("semantic", [])
@@ -85,10 +80,8 @@ def test_without_the_models_the_server_is_lexical_says_so_and_tries_again(tmp_pa
     assert "multilingual" not in emr.server_log
 
 
-def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, settings, models):
-    folder = shutil.copytree(
-        settings.MODEL_DIR, tmp_path / "models", ignore=shutil.ignore_patterns(*NOT_ENGLISH)
-    )
+def test_a_copied_folder_works_offline_and_damage_is_mended_or_named(tmp_path, models):
+    folder = copy_english_models(tmp_path / "models")
     emr = Installation(tmp_path / "data", EMR_MODEL_DIR=str(folder), HF_HOME=str(tmp_path / "hub"), **OFFLINE)
     (folder / f"{models.reader.name}.tensors").write_bytes(b"torn")
     assert "are ready" in emr.run("fetch_models")
