@@ -10,7 +10,16 @@ from bench.quality import NEAR_MISS
 from bench.tuning.curves import fit_curves, fit_slope
 from bench.tuning.list_classifier import fit_list_classifier
 from bench.tuning.observations import CROWDED, Observation, RememberingReader, Row, observe
-from memory.encoders import Family, Tuned, family_for, load_encoders, load_tokenizer, sha256_of
+from memory.encoders import (
+    ENGLISH,
+    MULTILINGUAL,
+    Family,
+    Tuned,
+    family_for,
+    load_encoders,
+    load_tokenizer,
+    sha256_of,
+)
 from memory.relevance import (
     CROWD,
     CROWD_SIGNAL,
@@ -33,10 +42,14 @@ TEMPTING_WEIGHT, ALSO_WRONG_WEIGHT = 1.5, 0.5
 REFERENCE_PAIR = ("Which port does the relay use?", "The relay listens on port 3479.")
 NEAR_MISSES_ALLOWED = 0.15
 CROWD_SIZE = 10_000
-WEIGHED = {
-    Purpose.ANSWER: ("reader", "cosine", "alike", "elsewhere"),
+_WEIGHED_IN_CONTEXT = {
     Purpose.PART: ("reader", "published", "cosine", "unknown"),
     Purpose.BACKGROUND: ("bears", "cosine"),
+}
+WEIGHED = {
+    ENGLISH: {Purpose.ANSWER: ("reader", "cosine", "alike", "elsewhere"), **_WEIGHED_IN_CONTEXT},
+    # Its embedder puts a near-miss closer than a paraphrase, so the cosine let more near-misses through.
+    MULTILINGUAL: {Purpose.ANSWER: ("reader", "alike", "elsewhere"), **_WEIGHED_IN_CONTEXT},
 }
 
 
@@ -74,10 +87,10 @@ def _described(model: Tuned, name: str) -> FittedModel:
     return FittedModel(name=name, repository=model.repository, revision=model.revision, sha256=sha256)
 
 
-def fit_gate(blank: FittedGate, observations: Sequence[Observation]) -> FittedGate:
+def fit_gate(family: Family, blank: FittedGate, observations: Sequence[Observation]) -> FittedGate:
     formulas = {
         purpose: fit_formula([seen for seen in observations if seen.purpose.formula == purpose], keys)
-        for purpose, keys in WEIGHED.items()
+        for purpose, keys in WEIGHED[family].items()
     }
     return blank.model_copy(update={"formulas": formulas})
 
@@ -109,11 +122,11 @@ def _weight(seen: Observation, row: Row) -> float:
     return TEMPTING_WEIGHT if is_real else usual
 
 
-def ablate(observations: Sequence[Observation]) -> list[Ablation]:
+def ablate(family: Family, observations: Sequence[Observation]) -> list[Ablation]:
     """Refit the formula for answers without each signal. Every suite is scored by a fit on the others."""
     results, observations = [], [seen for seen in observations if seen.purpose.formula == Purpose.ANSWER]
-    for left_out in ["nothing", *WEIGHED[Purpose.ANSWER]]:
-        keys = [key for key in WEIGHED[Purpose.ANSWER] if key != left_out]
+    for left_out in ["nothing", *WEIGHED[family][Purpose.ANSWER]]:
+        keys = [key for key in WEIGHED[family][Purpose.ANSWER] if key != left_out]
         losses, answerable, near = [], [], []
         for suite in sorted({seen.suite for seen in observations}):
             formula = fit_formula([seen for seen in observations if seen.suite != suite], keys)

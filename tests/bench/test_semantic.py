@@ -104,7 +104,7 @@ def test_fitting_is_reproducible_and_reads_only_the_tuning_half(monkeypatch, tmp
     assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
     gate = FittedGate.model_validate_json((tmp_path / "first").read_text())
     assert {purpose: tuple(formula.curves) for purpose, formula in gate.formulas.items()} == {
-        purpose: (*keys, "crowd") for purpose, keys in fitting.WEIGHED.items()
+        purpose: (*keys, "crowd") for purpose, keys in fitting.WEIGHED[ENGLISH].items()
     }
     assert gate.formulas["answer"].curves["reader"](5) > gate.formulas["answer"].curves["reader"](-5)
 

@@ -122,7 +122,8 @@ class Command(LedgerCommand):
                 figures = measure_relation_detection(language)
                 self._print({"relations": figures}, describe_relations(figures))
             elif options["ablation"]:
-                ablations = ablate(observe_for_fitting(family_for(language))[1])
+                family = family_for(language)
+                ablations = ablate(family, observe_for_fitting(family)[1])
                 self._print({"ablation": ablations}, describe_ablations(ablations))
             elif options["pages"]:
                 times = measure_pages()

@@ -23,6 +23,6 @@ class Command(LedgerCommand):
         output = output or gate_file(family)
         with scratch_database():
             blank, observations = observe_for_fitting(family)
-        gate = fit_gate(blank, observations)
+        gate = fit_gate(family, blank, observations)
         output.write_text(gate.model_dump_json(indent=1) + "\n")
         self.stdout.write(f"Wrote {gate.version} to {output}, fitted on {len(observations)} observations.")
