@@ -3,7 +3,9 @@
 Run it on the released commit, with an empty data folder:
 
     EMR_DATA_DIR=$(mktemp -d) python manage.py shell -c \\
-        "from tests.releases.record import record; record('tests/releases/2')"
+        "from tests.releases.record import record; record('tests/releases/3')"
+
+Then run `carry_forward('tests/releases/2', 'tests/releases/3')` in the same way.
 """
 
 import gzip
@@ -22,6 +24,7 @@ from memory.curation import configure_ledger, get_ledger
 from memory.demo import QUESTIONS, load_demo
 from memory.models import Token
 from memory.retrieval import RecallRequest, explain, recall
+from memory.transfer import export_memories
 from tests.releases.surface import describe_surface
 
 LOGIN = {"username": "imani", "password": "correct horse"}
@@ -46,6 +49,31 @@ def record(folder):
 
     call_command("backup", backup := settings.DATA_DIR / "backup")
     (folder / "in-use.sqlite3.gz").write_bytes(gzip.compress(backup.read_bytes()))
+
+
+def carry_forward(earlier, folder):
+    """The earlier release's small database, upgraded, with the kinds of row that it could not hold."""
+    earlier, folder = Path(earlier), Path(folder)
+    (backup := settings.DATA_DIR / "earlier").write_bytes(
+        gzip.decompress((earlier / "emr.sqlite3.gz").read_bytes())
+    )
+    call_command("restore", backup)
+    ledger, token = get_ledger("team"), f"emr_release-{folder.name}"
+    ledger.tokens.create(
+        name=f"release {folder.name}", scope="write", user_id="ana", digest=Token.digest_of(token)
+    )
+    said = {
+        "messages": [{"role": "user", "content": "Ich wohne in Graz."}],
+        "user_id": "ana",
+        "session_id": "one",
+    }
+    agent = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
+    assert agent.post("/api/v1/conversations", said, "application/json").status_code < 300
+    configure_ledger(ledger, timezone="Europe/Vienna", require_user_id=True)
+    for format in ("jsonl", "csv"):
+        (folder / f"export.{format}").write_bytes("".join(export_memories(ledger, format)).encode())
+    call_command("backup", backup := settings.DATA_DIR / "backup")
+    (folder / "emr.sqlite3.gz").write_bytes(gzip.compress(backup.read_bytes()))
 
 
 def _ask_and_label(ledger, browser):
