@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+import regex
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -34,6 +35,17 @@ TERMS_CHARTED = 12
 SMALLEST_SCALE = 0.5
 # A signal that moved the log-odds by less had no say.
 NEGLIGIBLE = 0.05
+_RIGHT_TO_LEFT = regex.compile(
+    r"([\p{bc=R}\p{bc=AL}][\p{bc=R}\p{bc=AL}\p{M}]*(?: [\p{bc=R}\p{bc=AL}\p{M}]+)*)"
+)
+
+
+@register.filter
+def isolate(sentence: str) -> SafeString:
+    """Otherwise a list of right-to-left words in an English sentence would run together, commas and all."""
+    parts = _RIGHT_TO_LEFT.split(sentence)
+    marked = format_html_join("", "{}<bdi>{}</bdi>", zip(parts[::2], parts[1::2], strict=False))
+    return format_html("{}{}", marked, parts[-1])
 
 
 @register.filter

@@ -48,3 +48,12 @@ def test_right_to_left_text_starts_at_the_right_with_its_words_marked(browse, de
     expect(content.locator(".answer")).to_contain_text("القاهرة")
     left, right = content.evaluate(MARGINS_OF_THE_FIRST_CHARACTER)
     assert right < 5 < left
+
+
+def test_right_to_left_words_in_a_reason_keep_their_order(browse, demo):
+    configure_ledger(demo, language="multilingual")
+    remember(demo, "تسكن أختي في القاهرة منذ 2019.")
+    me = browse("reviewer", ask(demo, "ما لون سيارة أختي؟").explain_url)
+    lefts = [word.bounding_box()["x"] for word in me.page.locator(".why").first.locator("bdi").all()]
+    assert len(lefts) > 1
+    assert lefts == sorted(lefts)
