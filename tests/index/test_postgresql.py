@@ -125,7 +125,7 @@ def store_vectors(ledger, windows_by_memory):
         for memory, windows in zip(Memory.objects.bulk_create(memories), windows_by_memory, strict=True)
         for window, one in enumerate(windows)
     )
-    return pgvector.DatabaseVectors(np.array([memory.pk for memory in memories]))
+    return pgvector.DatabaseVectors(np.array([memory.pk for memory in memories]), "english")
 
 
 def test_the_planner_itself_chooses_the_index_and_a_second_scan_gets_past_long_memories(ledger, monkeypatch):
