@@ -19,10 +19,11 @@ _EXACT = """
     SELECT memory_id, min(vector <#> %(vector)s::halfvec) FROM memory_embedding
     WHERE memory_id = ANY(%(keys)s::bigint[]) AND family = %(family)s GROUP BY memory_id
 """
-# The filters arrive as one bit for each memory, so they apply within the scan, before its cut.
+# The filters arrive as one bit for each memory, so they apply within the scan, before its cut. The family is
+# in the CASE because, without statistics, the planner takes a bare equality for rare and skips the index.
 _INDEXED = """
     SELECT memory_id, vector <#> %(vector)s::halfvec FROM memory_embedding
-    WHERE family = %(family)s AND CASE WHEN memory_id - %(first)s BETWEEN 0 AND %(span)s
+    WHERE CASE WHEN family = %(family)s AND memory_id - %(first)s BETWEEN 0 AND %(span)s
           THEN get_bit(%(allowed)s, memory_id - %(first)s) = 1 ELSE false END
     ORDER BY vector <#> %(vector)s::halfvec LIMIT %(count)s
 """

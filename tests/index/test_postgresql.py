@@ -133,7 +133,7 @@ def test_the_planner_itself_chooses_the_index_and_a_second_scan_gets_past_long_m
     basis = noise.normal(size=(12, 384))
     asked = (basis[0] / np.linalg.norm(basis[0])).astype(np.float32)
     long_memory = basis[0] + 0.1 * noise.normal(size=(40, 12)) @ basis
-    search = store_vectors(ledger, [long_memory, *(noise.normal(size=(4000, 1, 12)) @ basis)])
+    search = store_vectors(ledger, [long_memory, *(noise.normal(size=(8000, 1, 12)) @ basis)])
     everything = np.ones(search.covers, np.bool_)
     exact = search.closest(asked, everything, 5, exact=True)
 
