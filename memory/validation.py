@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -55,6 +55,9 @@ def _in_utc(moment: datetime) -> datetime:
 def _well_within_the_calendar(moment: datetime) -> datetime:
     if not 1000 <= moment.year <= 9000:
         raise ValueError("should be between the years 1000 and 9000")
+    # No place has such an offset, and PostgreSQL refuses it.
+    if abs(moment.utcoffset() or timedelta()) >= timedelta(hours=16):
+        raise ValueError("should be less than 16 hours from UTC")
     return moment
 
 

@@ -170,3 +170,10 @@ def test_the_latest_is_the_latest_as_of_the_question(ledger):
     then = noted(ledger, "Went skiing in Lech.", 20)
     noted(ledger, "Went skiing in Bormio.", -30)
     assert asked(ledger, "Where did I go skiing most recently?").ids[0] == then
+
+
+@pytest.mark.parametrize("field", ["as_of", "asked_at"])
+def test_an_offset_that_no_place_has_is_refused(ledger, field):
+    assert ask(ledger, "relay", **{field: "2025-12-07T01:51:42+15:59"}).abstained
+    with pytest.raises(InvalidError, match="16 hours"):
+        ask(ledger, "relay", **{field: "2025-12-07T01:51:42+23:44"})
