@@ -24,9 +24,13 @@ _ROWS: dict[str, Callable[[Speed], str]] = {
     "MCP / JSON": lambda one: f"{one.milliseconds['mcp'] / one.milliseconds['steady']:.2f}×",
     "recalls a second, 1 client": lambda one: f"{one.throughput[0]:.0f}",
     f"{CLIENTS} clients / 1": lambda one: f"{one.throughput[1] / one.throughput[0]:.2f}×",
-    "peak MB, server + worker": lambda one: " + ".join(f"{size:.0f}" for size in one.peak_megabytes or ()),
+    "peak MB, server + worker": lambda one: _summed(one.peak_megabytes),
     "start to first recall": lambda one: f"{one.seconds_to_start:.1f} s",
 }
+
+
+def _summed(megabytes: Sequence[float] | None) -> str:
+    return " + ".join(f"{size:.0f}" for size in megabytes or ())
 
 
 def _to_baseline(speed: Speed, kind: str) -> str:
@@ -61,7 +65,7 @@ def describe_families(costs: FamilyCosts) -> Iterator[str]:
     rows = [
         *([f"recall p50, {name}", f"{taken:.1f} ms"] for name, taken in costs.milliseconds.items()),
         ["multilingual / english", f"{multilingual / english:.2f}×"],
-        ["peak MB, server + worker", " + ".join(f"{size:.0f}" for size in costs.peak_megabytes or ())],
+        ["peak MB, server + worker", _summed(costs.peak_megabytes)],
     ]
     yield from table(["Two ledgers, each of", f"{costs.memories:,}"], rows)
 

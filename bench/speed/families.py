@@ -5,7 +5,7 @@ from statistics import median
 from time import perf_counter
 
 from bench.data import Suite, load_crowd, new_database
-from bench.speed.server import Client, running_server
+from bench.speed.server import Client, body_of, running_server
 from memory.curation import create_token
 from memory.db import migrate_if_needed
 from memory.encoders import FAMILIES
@@ -38,7 +38,7 @@ def measure_families(suite: Suite, database_url: str | None = None, size: int = 
             clients = {name: Client(replace(server, token=token)) for name, token in tokens.items()}
             for case in suite.cases:
                 # Asked for by name, the models cannot be replaced by words without an error.
-                body = case.request.model_dump(mode="json", exclude_defaults=True) | {"profile": "semantic"}
+                body = body_of(case) | {"profile": "semantic"}
                 for name, client in clients.items():
                     started = perf_counter()
                     client.recall(body)

@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from statistics import median
 from time import perf_counter, sleep
-from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -15,7 +14,7 @@ from tqdm import tqdm
 
 from bench.data import Case, Half, Suite, load_crowd, new_database
 from bench.quality import Answer, Figures, measure
-from bench.speed.server import Client, Server, running_server
+from bench.speed.server import Client, Server, body_of, running_server
 from memory.curation import NewMemory, configure_ledger, create_token, insert_memory, writing
 from memory.db import migrate_if_needed
 from memory.encoders import DIMENSIONS, PlainEmbedder, Vectors
@@ -114,7 +113,7 @@ def _time_recalls(site: _Site, cases: Sequence[Case], embedder: PlainEmbedder) -
         with site.timing("empty"):
             client.ask_nothing()
         with site.timing("recall"):
-            served, mode = client.recall(_body(case))
+            served, mode = client.recall(body_of(case))
         site.times[mode].append(site.times["recall"][-1])
         site.answers.append(Answer(case, served, age=None))
 
@@ -123,7 +122,7 @@ def _time_variations(site: _Site, cases: Sequence[Case]) -> None:
     client = Client(site.server)
     for case in cases:
         # Once untimed, so that no way of asking gains from coming after another.
-        client.recall(body := _body(case))
+        client.recall(body := body_of(case))
         with site.timing("steady"):
             client.recall(body)
         with site.timing("mcp"):
@@ -138,7 +137,7 @@ def _time_variations(site: _Site, cases: Sequence[Case]) -> None:
                     site.ledger, NewMemory(content=f"Ticket {uuid4().hex[:8]} was closed."), "bench"
                 )
             with site.timing("after a write elsewhere"):
-                client.recall(_body(case))
+                client.recall(body_of(case))
 
 
 def _stage_means(site: _Site, before: dict[str, float]) -> dict[str, float]:
@@ -152,7 +151,7 @@ def _summarise(site: _Site, suite: Suite, stages: dict[str, float]) -> Speed:
     with site.connected():
         configure_ledger(site.ledger, by="bench", thorough=True)
     client, untouched = Client(site.server), [one for one in site.answers if one.case.half == Half.UNTOUCHED]
-    thorough = [Answer(one.case, client.recall(_body(one.case))[0], age=None) for one in untouched]
+    thorough = [Answer(one.case, client.recall(body_of(one.case))[0], age=None) for one in untouched]
     times = {kind: median(taken) for kind, taken in site.times.items()}
     times["p95"] = float(np.percentile(site.times["recall"], 95))
     size = site.size
@@ -168,13 +167,9 @@ def _throughput(site: _Site, cases: Sequence[Case], clients: int) -> float:
     def work(_: int) -> None:
         client = Client(site.server)
         for case in waiting:
-            client.recall(_body(case))
+            client.recall(body_of(case))
 
     started = perf_counter()
     with ThreadPoolExecutor(clients) as pool:
         list(pool.map(work, range(clients)))
     return len(cases) / (perf_counter() - started)
-
-
-def _body(case: Case) -> dict[str, Any]:
-    return case.request.model_dump(mode="json", exclude_defaults=True)

@@ -17,6 +17,7 @@ from typing import Any
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from bench.data import Case
 from memory.errors import UnavailableError
 from memory.retrieval import Mode
 
@@ -78,6 +79,10 @@ class Client:
         )
         response = self._connection.getresponse()
         return response.status, response.read()
+
+
+def body_of(case: Case) -> dict[str, Any]:
+    return case.request.model_dump(mode="json", exclude_defaults=True)
 
 
 @contextmanager
