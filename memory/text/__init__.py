@@ -18,6 +18,7 @@ from memory.text.spelling import correct_spelling
 from memory.text.terms import (
     Word,
     characters_of_unspaced,
+    count_unspaced,
     count_words,
     fold,
     read_words,
@@ -33,6 +34,7 @@ __all__ = [
     "Word",
     "characters_of_unspaced",
     "correct_spelling",
+    "count_unspaced",
     "count_words",
     "extract_request",
     "fold",

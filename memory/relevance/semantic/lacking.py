@@ -9,7 +9,7 @@ from memory.index import Entry
 from memory.relevance.lexical import unmentioned
 from memory.relevance.question import Question
 from memory.relevance.scorer import Lack, LackKind
-from memory.text import Word, characters_of_unspaced, read_words
+from memory.text import Word, count_unspaced, read_words
 
 # Words at least this close are taken for alternatives, like sister and brother.
 COUNTERPART_COSINE = 0.55
@@ -66,5 +66,5 @@ def _with_next(words: dict[str, Word]) -> list[tuple[Word, str]]:
 
 def _words(text: str, language: str) -> dict[str, Word]:
     """A bigram of an unspaced script is no word, and would make no sense as a contrast."""
-    words = (word for word in read_words(text, language) if not characters_of_unspaced(word.text))
+    words = (word for word in read_words(text, language) if not count_unspaced(word.text))
     return {word.terms[0]: word for word in words if word.terms}

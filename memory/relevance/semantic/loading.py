@@ -51,7 +51,7 @@ class Loader:
         wait([self._result])
 
     def retry_if_due(self) -> None:
-        is_due = self.problem and not self.is_loading and monotonic() - self._tried_at > SECONDS_BETWEEN_TRIES
+        is_due = not self.is_loading and self.problem and monotonic() - self._tried_at > SECONDS_BETWEEN_TRIES
         if is_due and self._retrying.acquire(blocking=False):
             threading.Thread(target=self._retry, name="load-models", daemon=True).start()
 
